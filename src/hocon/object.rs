@@ -1,0 +1,105 @@
+use std::collections::BTreeMap;
+
+use super::Node;
+
+/// Fields in the order of their first definition.
+///
+/// Most objects of a config have a field or two, for which a map would cost many times the memory. So this is
+/// a list, which gains an index once it is long enough for a search to matter.
+#[derive(Debug, Clone, Default)]
+pub struct Object {
+    fields: Vec<(Box<str>, Node)>,
+    index: Option<Box<Index>>,
+}
+
+#[derive(Debug, Clone)]
+struct Index(BTreeMap<Box<str>, usize>);
+
+const LONGEST_UNINDEXED: usize = 24;
+
+impl Object {
+    pub fn len(&self) -> usize {
+        self.fields.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.fields.is_empty()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.position(key).map(|at| &self.fields[at].1)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        self.position(key).map(|at| &mut self.fields[at].1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Node)> {
+        self.fields.iter().map(|(key, node)| (&**key, node))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Node)> {
+        self.fields.iter_mut().map(|(key, node)| (&**key, node))
+    }
+
+    /// Sets a field, replacing what it held.
+    pub fn insert(&mut self, key: &str, node: Node) {
+        match self.get_mut(key) {
+            Some(existing) => *existing = node,
+            None => self.push_new(key.into(), node),
+        }
+    }
+
+    /// Takes time in proportion to the object's length.
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        let (_, node) = self.fields.remove(self.position(key)?);
+        self.reindex();
+        Some(node)
+    }
+
+    pub(super) fn push_new(&mut self, key: Box<str>, node: Node) {
+        if let Some(index) = &mut self.index {
+            index.0.insert(key.clone(), self.fields.len());
+        }
+        if self.fields.is_empty() {
+            self.fields.reserve_exact(1);
+        }
+        self.fields.push((key, node));
+        if self.index.is_none() {
+            self.reindex();
+        }
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        match &self.index {
+            Some(index) => index.0.get(key).copied(),
+            None => self.fields.iter().position(|(name, _)| **name == *key),
+        }
+    }
+
+    fn reindex(&mut self) {
+        self.index = (self.len() > LONGEST_UNINDEXED).then(|| {
+            let mut index = BTreeMap::new();
+            for (at, (key, _)) in self.fields.iter().enumerate() {
+                index.insert(key.clone(), at);
+            }
+            Box::new(Index(index))
+        });
+    }
+}
+
+/// The order of fields means nothing.
+impl PartialEq for Object {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.iter().all(|(key, node)| other.get(key) == Some(node))
+    }
+}
+
+impl IntoIterator for Object {
+    type Item = (Box<str>, Node);
+    type IntoIter = std::vec::IntoIter<Self::Item>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.fields.into_iter()
+    }
+}

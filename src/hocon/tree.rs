@@ -1,0 +1,213 @@
+use std::fmt::{self, Write};
+
+use super::{Error, ErrorKind, Object};
+use crate::report::Span;
+
+/// A value, and where it was set. Two nodes are equal if their values are.
+#[derive(Debug, Clone)]
+pub struct Node {
+    pub value: Value,
+    pub origin: Origin,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Integer(i64),
+    /// The digits of an integer beyond 64 bits, which Erlang keeps exact.
+    BigInteger(Box<str>),
+    Float(f64),
+    /// Units such as `10MB` are strings too.
+    String(String),
+    Array(Vec<Node>),
+    Object(Object),
+    /// Set to something that the manifest does not show.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// Written in the text. `key` is the one segment that names the node; in an array it equals `value`.
+    /// An object that is defined several times keeps its first definition's spans.
+    Text { key: Span, value: Span },
+    /// Written as JSON, which has no spans.
+    Json,
+    /// Set by the environment variable at this position in the caller's list.
+    Variable(usize),
+    /// Supplied by the broker or the operator.
+    Default,
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Node {
+    pub fn new(value: Value, origin: Origin) -> Self {
+        Self { value, origin }
+    }
+
+    pub fn empty_object(origin: Origin) -> Self {
+        Self::new(Value::Object(Object::default()), origin)
+    }
+
+    /// The tree that JSON stands for. Its depth is bounded by the reader of that JSON.
+    pub fn from_json(json: &serde_json::Value) -> Self {
+        use serde_json::Value as Json;
+        let value = match json {
+            Json::Null => Value::Null,
+            Json::Bool(flag) => Value::Bool(*flag),
+            Json::Number(number) => match (number.as_i64(), number.as_f64()) {
+                (Some(integer), _) => Value::Integer(integer),
+                (None, Some(float)) if number.is_f64() => Value::Float(float),
+                _ => Value::BigInteger(number.to_string().into()),
+            },
+            Json::String(text) => Value::String(text.clone()),
+            Json::Array(items) => Value::Array(items.iter().map(Self::from_json).collect()),
+            Json::Object(fields) => {
+                let mut object = Object::default();
+                fields
+                    .iter()
+                    .for_each(|(key, json)| object.push_new(key.as_str().into(), Self::from_json(json)));
+                Value::Object(object)
+            }
+        };
+        Self::new(value, Origin::Json)
+    }
+
+    pub fn as_object(&self) -> Option<&Object> {
+        if let Value::Object(object) = &self.value { Some(object) } else { None }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::String(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// A boolean, quoted or not, as the broker reads one.
+    pub fn as_bool(&self) -> Option<bool> {
+        match &self.value {
+            Value::Bool(flag) => Some(*flag),
+            Value::String(text) => text.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// The fields of an object; none for any other value.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, &Node)> {
+        self.as_object().into_iter().flat_map(Object::iter)
+    }
+
+    /// The elements of an array; none for any other value.
+    pub fn elements(&self) -> &[Node] {
+        if let Value::Array(elements) = &self.value { elements } else { &[] }
+    }
+
+    /// A field of an object. A null counts as unset, as it does for the broker.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.as_object()?.get(key).filter(|node| !matches!(node.value, Value::Null))
+    }
+
+    /// The node at a path of plain keys, such as `node.cookie`.
+    pub fn at(&self, dotted: &str) -> Option<&Node> {
+        dotted.split('.').try_fold(self, Self::get)
+    }
+
+    pub fn key_span(&self) -> Option<Span> {
+        if let Origin::Text { key, .. } = self.origin { Some(key) } else { None }
+    }
+
+    pub fn value_span(&self) -> Option<Span> {
+        if let Origin::Text { value, .. } = self.origin { Some(value) } else { None }
+    }
+
+    /// Lays a later definition over this one: objects merge, integer keys address an array's elements from 1,
+    /// and anything else replaces.
+    pub fn merge(&mut self, later: Node) -> Result<(), Error> {
+        match (&mut self.value, later.value) {
+            (Value::Object(earlier), Value::Object(fields)) => {
+                fields.into_iter().try_for_each(|(key, node)| earlier.merge_field(key, node))
+            }
+            (Value::Array(elements), Value::Object(fields))
+                if fields.iter().all(|(key, _)| is_index(key)) =>
+            {
+                merge_elements(elements, fields)
+            }
+            (_, value) => {
+                *self = Self::new(value, later.origin);
+                Ok(())
+            }
+        }
+    }
+}
+
+impl Object {
+    pub(super) fn merge_field(&mut self, key: Box<str>, node: Node) -> Result<(), Error> {
+        match self.get_mut(&key) {
+            Some(earlier) => earlier.merge(node),
+            None => {
+                self.push_new(key, node);
+                Ok(())
+            }
+        }
+    }
+}
+
+fn is_index(key: &str) -> bool {
+    let digits = key.strip_prefix(['+', '-']).unwrap_or(key);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn merge_elements(elements: &mut Vec<Node>, fields: Object) -> Result<(), Error> {
+    // An index that does not fit is out of range, and so is 0.
+    let mut updates: Vec<(usize, Node)> =
+        fields.into_iter().map(|(key, node)| (key.parse().unwrap_or(0), node)).collect();
+    updates.sort_by_key(|&(index, _)| index);
+    for (index, node) in updates {
+        let length = elements.len();
+        match index.checked_sub(1) {
+            Some(at) if at < length => elements[at].merge(node)?,
+            Some(at) if at == length => elements.push(node),
+            _ => {
+                return Err(Error::new(
+                    ErrorKind::IndexOutOfRange { length },
+                    node.key_span().unwrap_or_default(),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The tree as JSON text, with integers of any size kept exact. An unknown value is `null`.
+impl fmt::Display for Node {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let json = |value: serde_json::Value, out: &mut fmt::Formatter<'_>| write!(out, "{value}");
+        let comma = |at: usize| if at > 0 { "," } else { "" };
+        match &self.value {
+            Value::Null | Value::Unknown => out.write_str("null"),
+            Value::Bool(flag) => write!(out, "{flag}"),
+            Value::Integer(integer) => write!(out, "{integer}"),
+            Value::BigInteger(digits) => out.write_str(digits),
+            Value::Float(float) => json((*float).into(), out),
+            Value::String(text) => json(text.as_str().into(), out),
+            Value::Array(elements) => {
+                out.write_char('[')?;
+                elements
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(at, element)| write!(out, "{}{element}", comma(at)))?;
+                out.write_char(']')
+            }
+            Value::Object(object) => {
+                out.write_char('{')?;
+                for (at, (key, node)) in object.iter().enumerate() {
+                    write!(out, "{}{}:{node}", comma(at), serde_json::Value::from(key))?;
+                }
+                out.write_char('}')
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Field, Fix, Span, text};
+
+/// How much a finding matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// A trap, a setting without effect, or a fault that the manifest alone cannot prove.
+    Warning,
+    /// The manifest as written fails, or silently defeats its evident intent.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// One thing that is wrong with a resource.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Finding {
+    /// The name of the rule, in kebab case.
+    pub rule: &'static str,
+    /// Errors deny; warnings do not.
+    pub severity: Severity,
+    pub(crate) field: Field,
+    /// The path in the broker's config, if the finding is about one.
+    pub key: Option<String>,
+    /// The line in the config text, from 1.
+    pub line: Option<usize>,
+    /// The column in that line, in characters from 1.
+    pub column: Option<usize>,
+    /// What is wrong, and what will happen.
+    pub message: String,
+    /// What to write instead.
+    pub help: String,
+    /// Where in the config text, from which `line` and `column` are worked out.
+    #[serde(skip)]
+    pub(crate) span: Option<Span>,
+    /// Tells apart findings of one rule that share a field and a key. It is never shown.
+    #[serde(skip)]
+    pub(crate) subject: Option<String>,
+    #[serde(skip)]
+    pub(crate) fix: Option<Fix>,
+}
+
+impl Finding {
+    /// The path in the resource, such as `spec.config.data`.
+    pub fn field(&self) -> String {
+        self.field.to_string()
+    }
+
+    /// A finding that is yet to be given its rule's name.
+    pub(crate) fn new(
+        severity: Severity,
+        field: &Field,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self {
+            rule: "",
+            severity,
+            field: field.clone(),
+            key: None,
+            line: None,
+            column: None,
+            message: message.into(),
+            help: help.into(),
+            span: None,
+            subject: None,
+            fix: None,
+        }
+    }
+
+    pub(crate) fn error(field: &Field, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(Severity::Error, field, message, help)
+    }
+
+    pub(crate) fn warning(field: &Field, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, field, message, help)
+    }
+
+    pub(crate) fn with_key(self, key: &str) -> Self {
+        Self { key: Some(text::shown(key).into_owned()), ..self }
+    }
+
+    pub(crate) fn with_span(self, span: impl Into<Option<Span>>) -> Self {
+        Self { span: span.into(), ..self }
+    }
+
+    pub(crate) fn with_subject(self, subject: impl Into<String>) -> Self {
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    pub(crate) fn with_fix(self, fix: impl Into<Option<Fix>>) -> Self {
+        Self { fix: fix.into(), ..self }
+    }
+
+    /// What makes this the same finding in another revision of the resource: never its line.
+    pub(crate) fn identity(&self) -> String {
+        let (key, subject) = (self.key.as_deref(), self.subject.as_deref());
+        [self.rule, &self.field.identity(), key.unwrap_or_default(), subject.unwrap_or_default()].join("\0")
+    }
+}

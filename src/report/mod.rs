@@ -1,0 +1,18 @@
+//! The vocabulary in which every layer says what it found.
+
+mod certainty;
+mod field;
+mod finding;
+mod fix;
+pub(crate) mod names;
+pub(crate) mod secrecy;
+mod span;
+pub(crate) mod text;
+
+pub(crate) use certainty::Certainty;
+pub(crate) use field::{Field, Step};
+pub use finding::{Finding, Severity};
+pub use fix::AppliedFix;
+pub(crate) use fix::{Edit, Fix, FixScope};
+pub(crate) use span::LineIndex;
+pub use span::Span;

@@ -1,0 +1,104 @@
+//! Reading settings from JSON. Serde's derived errors would quote values and offer no nearest name.
+
+use serde_json::Value;
+
+use super::{Edition, Level, Releases, Settings, SettingsError, Version};
+use crate::report::{Severity, names, text};
+
+type Read<T> = Result<T, SettingsError>;
+
+impl Settings {
+    /// Every key of the settings.
+    pub(crate) const KEYS: [&str; 9] = [
+        "operatorVersion",
+        "brokerVersion",
+        "brokerEdition",
+        "licenseProvided",
+        "enforce",
+        "mutate",
+        "loadBalancerClass",
+        "rules",
+        "allowExemptions",
+    ];
+
+    /// `rule_names` is asked for only if the settings name a rule.
+    pub(crate) fn read(json: &Value, rule_names: fn() -> Vec<&'static str>) -> Read<Self> {
+        let mut settings = Self::default();
+        let entries = match json {
+            Value::Null => return Ok(settings),
+            Value::Object(entries) => entries,
+            _ => return Err(SettingsError("the settings must be an object".into())),
+        };
+        for (key, value) in entries {
+            if !Self::KEYS.contains(&key.as_str()) {
+                return Err(unknown("setting", key, &Self::KEYS));
+            }
+            // Forms and Helm charts write a setting that was left blank in these two ways.
+            if !value.is_null() && value != "" {
+                settings.set(key, value, rule_names)?;
+            }
+        }
+        Ok(settings)
+    }
+
+    fn set(&mut self, key: &str, value: &Value, rule_names: fn() -> Vec<&'static str>) -> Read<()> {
+        let flag = || value.as_bool().ok_or_else(|| must_be(key, "true or false, without quotes"));
+        match key {
+            "operatorVersion" => {
+                let parse = |text: &str| Version::parse(text).filter(|version| version.major >= 2);
+                self.operator_version =
+                    Some(word(key, value, parse, "a whole version from 2.0.0 on, such as \"2.2.29\"")?);
+            }
+            "brokerVersion" => {
+                self.broker_version =
+                    Some(word(key, value, Releases::parse, "a version in quotes, such as \"5.8.9\"")?);
+            }
+            "brokerEdition" => self.broker_edition = Some(word(key, value, Edition::parse, "`ce` or `ee`")?),
+            "loadBalancerClass" => {
+                let parse = |text: &str| names::is_qualified_name(text).then(|| text.to_owned());
+                self.load_balancer_class =
+                    Some(word(key, value, parse, "a name such as \"example.com/internal\"")?);
+            }
+            "licenseProvided" => self.license_provided = flag()?,
+            "enforce" => self.enforce = flag()?,
+            "mutate" => self.mutate = flag()?,
+            "allowExemptions" => self.allow_exemptions = flag()?,
+            "rules" => self.levels = levels(value, &rule_names())?,
+            _ => return Err(unknown("setting", key, &Self::KEYS)),
+        }
+        Ok(())
+    }
+}
+
+fn levels(value: &Value, rule_names: &[&'static str]) -> Read<Vec<(&'static str, Level)>> {
+    let entries = value.as_object().ok_or_else(|| must_be("rules", "an object from rule name to level"))?;
+    let mut levels = Vec::new();
+    for (name, level) in entries {
+        let rule =
+            rule_names.iter().find(|rule| *rule == name).ok_or_else(|| unknown("rule", name, rule_names))?;
+        let level = match level {
+            _ if level == "error" => Level::On(Severity::Error),
+            _ if level == "warning" => Level::On(Severity::Warning),
+            // Kubernetes reads YAML 1.1, where an unquoted `off` is false.
+            Value::Bool(false) => Level::Off,
+            _ if level == "off" => Level::Off,
+            _ => return Err(must_be(&format!("rules.{rule}"), "`error`, `warning` or `off`")),
+        };
+        levels.push((*rule, level));
+    }
+    Ok(levels)
+}
+
+fn word<T>(key: &str, value: &Value, parse: impl Fn(&str) -> Option<T>, expected: &str) -> Read<T> {
+    value.as_str().and_then(parse).ok_or_else(|| must_be(key, expected))
+}
+
+fn must_be(key: &str, expected: &str) -> SettingsError {
+    SettingsError(format!("setting `{key}` must be {expected}"))
+}
+
+fn unknown(kind: &str, name: &str, known: &[&str]) -> SettingsError {
+    let shown = text::shown(name);
+    let nearest = known.iter().min_by_key(|candidate| strsim::osa_distance(&shown, candidate));
+    SettingsError(format!("unknown {kind} `{shown}`; the nearest valid one is `{}`", nearest.unwrap_or(&"")))
+}
