@@ -1,0 +1,184 @@
+//! The listeners that a node will have: MQTT, gateways and the dashboard.
+
+use std::net::{IpAddr, Ipv4Addr};
+
+use super::{Bind, Broker, Variable};
+use crate::hocon::{Node, Origin, Value};
+use crate::report::Certainty;
+use crate::settings::{ANY, Releases, v};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum ListenerGroup {
+    Mqtt,
+    Gateway(String),
+    Dashboard,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Listener {
+    pub group: ListenerGroup,
+    /// `tcp`, `ssl`, `ws`, `wss`, `quic`, `udp`, `dtls`, `http` or `https`.
+    pub transport: String,
+    /// Empty for the dashboard.
+    pub name: String,
+    pub bind: Bind,
+    pub bind_origin: Origin,
+    pub enabled: Certainty,
+    /// The setting that decides `enabled`: the listener's own, its gateway's, or the dashboard's port 0.
+    pub enabled_origin: Origin,
+}
+
+/// Each MQTT transport, its port, and whether a listener named `default` exists unasked.
+const MQTT_TRANSPORTS: [(&str, u16, bool); 5] = [
+    ("tcp", 1883, true),
+    ("ssl", 8883, true),
+    ("ws", 8083, true),
+    ("wss", 8084, true),
+    ("quic", 14567, false),
+];
+const GATEWAY_TRANSPORTS: [&str; 6] = ["tcp", "ssl", "udp", "dtls", "ws", "wss"];
+/// Here the dashboard's listeners have default ports and an `enable`; later, port 0 is both default and off.
+const DASHBOARD_WITH_ENABLE: Releases = Releases::up_to(v(5, 0, ANY));
+const SECURITY_PROFILES: Releases = Releases::since(v(6, 2, 2));
+/// The value that removes a listener.
+pub(super) const TOMBSTONE: &str = "marked_for_deletion";
+
+impl Listener {
+    fn path(&self) -> Vec<&str> {
+        match &self.group {
+            ListenerGroup::Mqtt => vec!["listeners", &self.transport, &self.name],
+            ListenerGroup::Gateway(gateway) => {
+                vec!["gateway", gateway, "listeners", &self.transport, &self.name]
+            }
+            ListenerGroup::Dashboard => vec!["dashboard", "listeners", &self.transport],
+        }
+    }
+
+    /// Its path in the config, such as `listeners.tcp.default`.
+    pub(crate) fn key(&self) -> String {
+        self.path().join(".")
+    }
+
+    pub(crate) fn port(&self) -> Option<u16> {
+        if let Bind::At { port, .. } = self.bind { Some(port) } else { None }
+    }
+
+    pub(crate) fn is_udp(&self) -> bool {
+        matches!(self.transport.as_str(), "quic" | "udp" | "dtls")
+    }
+
+    /// Its settings; `None` for a default listener that the config does not mention.
+    pub(crate) fn node<'c>(&self, config: &'c Node) -> Option<&'c Node> {
+        self.path().into_iter().try_fold(config, Node::get)
+    }
+
+    fn new(group: ListenerGroup, transport: &str, name: &str, bind: Bind) -> Self {
+        Self {
+            group,
+            transport: transport.into(),
+            name: name.into(),
+            bind,
+            bind_origin: Origin::Default,
+            enabled: Certainty::Always,
+            enabled_origin: Origin::Default,
+        }
+    }
+
+    fn bound_by(mut self, settings: &Node) -> Self {
+        if let Some(bind) = setting(settings, "bind") {
+            (self.bind, self.bind_origin) = (Bind::read(&bind.value), bind.origin);
+        }
+        self
+    }
+
+    /// Of several switches, the one that is most surely off decides.
+    fn switched_by(mut self, settings: &Node) -> Self {
+        if let Some(switch) = setting(settings, "enable").or_else(|| settings.get("enabled")) {
+            let enabled = switch.as_bool().map_or(Certainty::Maybe, Certainty::of);
+            if enabled < self.enabled || enabled == self.enabled && self.enabled_origin == Origin::Default {
+                (self.enabled, self.enabled_origin) = (enabled, switch.origin);
+            }
+        }
+        self
+    }
+}
+
+/// Every setting of an unknown object is unknown.
+fn setting<'c>(settings: &'c Node, key: &str) -> Option<&'c Node> {
+    if settings.value == Value::Unknown { Some(settings) } else { settings.get(key) }
+}
+
+fn named_listeners(map: &Node) -> impl Iterator<Item = (&str, &Node)> {
+    map.fields().filter(|(_, node)| matches!(node.value, Value::Object(_) | Value::Unknown))
+}
+
+pub(super) fn effective(broker: &Broker, config: &Node, env: &[Variable]) -> Vec<Listener> {
+    let mut listeners = Vec::new();
+    add_mqtt(config, &mut listeners);
+    let is_hardened = |variable: &Variable| {
+        variable.name == "EMQX_SECURITY_PROFILE" && variable.value.as_deref() == Some("hardened")
+    };
+    if broker.is_in(SECURITY_PROFILES) == Certainty::Always && env.iter().any(is_hardened) {
+        listeners.iter_mut().for_each(move_to_loopback);
+    }
+    add_gateways(config, &mut listeners);
+    add_dashboard(broker, config, &mut listeners);
+    listeners
+}
+
+fn add_mqtt(config: &Node, listeners: &mut Vec<Listener>) {
+    for (transport, port, has_default) in MQTT_TRANSPORTS {
+        let at =
+            |name, address| Listener::new(ListenerGroup::Mqtt, transport, name, Bind::At { address, port });
+        let map = config.get("listeners").and_then(|all| setting(all, transport));
+        match map.and_then(|map| setting(map, "default")) {
+            None if has_default => listeners.push(at("default", Some(Ipv4Addr::UNSPECIFIED.into()))),
+            Some(unknown) if has_default && map.is_some_and(|map| map.value == Value::Unknown) => {
+                listeners.push(at("default", None).bound_by(unknown).switched_by(unknown));
+            }
+            _ => {}
+        }
+        for (name, settings) in map.into_iter().flat_map(named_listeners) {
+            listeners.push(at(name, None).bound_by(settings).switched_by(settings));
+        }
+    }
+}
+
+fn move_to_loopback(listener: &mut Listener) {
+    if let Bind::At { address, .. } = &mut listener.bind
+        && (address.is_none() || listener.bind_origin == Origin::Default)
+    {
+        *address = Some(IpAddr::V4(Ipv4Addr::LOCALHOST));
+    }
+}
+
+fn add_gateways(config: &Node, listeners: &mut Vec<Listener>) {
+    for (gateway_name, gateway) in config.get("gateway").into_iter().flat_map(Node::fields) {
+        let maps = gateway.get("listeners").into_iter().flat_map(Node::fields);
+        for (transport, map) in maps.filter(|(transport, _)| GATEWAY_TRANSPORTS.contains(transport)) {
+            for (name, settings) in named_listeners(map) {
+                let group = ListenerGroup::Gateway(gateway_name.into());
+                let listener = Listener::new(group, transport, name, Bind::Missing);
+                listeners.push(listener.bound_by(settings).switched_by(settings).switched_by(gateway));
+            }
+        }
+    }
+}
+
+fn add_dashboard(broker: &Broker, config: &Node, listeners: &mut Vec<Listener>) {
+    let has_enable = broker.is_in(DASHBOARD_WITH_ENABLE) == Certainty::Always;
+    for (transport, old_default) in [("http", 18083), ("https", 18084)] {
+        let Some(settings) = config.at("dashboard.listeners").and_then(|all| all.get(transport)) else {
+            continue;
+        };
+        let bind = Bind::At { address: None, port: if has_enable { old_default } else { 0 } };
+        let mut listener = Listener::new(ListenerGroup::Dashboard, transport, "", bind).bound_by(settings);
+        if has_enable {
+            listener = listener.switched_by(settings);
+        }
+        if listener.port() == Some(0) {
+            (listener.enabled, listener.enabled_origin) = (Certainty::Never, listener.bind_origin);
+        }
+        listeners.push(listener);
+    }
+}
