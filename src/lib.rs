@@ -6,6 +6,8 @@ mod broker;
 mod hocon;
 mod report;
 mod settings;
+#[doc(hidden)]
+pub mod unstable;
 
 pub use report::{AppliedFix, Finding, Severity};
 pub use settings::{Settings, SettingsError};

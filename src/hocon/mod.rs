@@ -16,7 +16,7 @@ mod tree;
 
 pub use dialect::{Dialect, Options, Route};
 pub use error::{Error, ErrorKind};
-pub use object::Object;
+pub use object::{Fields, Object};
 pub(crate) use strings::quote;
 pub use tree::{Node, Origin, Value};
 

@@ -2,13 +2,15 @@ use std::collections::BTreeMap;
 
 use super::Node;
 
+pub type Object = Fields<Node>;
+
 /// Fields in the order of their first definition.
 ///
 /// Most objects of a config have a field or two, for which a map would cost many times the memory. So this is
 /// a list, which gains an index once it is long enough for a search to matter.
-#[derive(Debug, Clone, Default)]
-pub struct Object {
-    fields: Vec<(Box<str>, Node)>,
+#[derive(Debug, Clone)]
+pub struct Fields<T> {
+    fields: Vec<(Box<str>, T)>,
     index: Option<Box<Index>>,
 }
 
@@ -17,7 +19,13 @@ struct Index(BTreeMap<Box<str>, usize>);
 
 const LONGEST_UNINDEXED: usize = 24;
 
-impl Object {
+impl<T> Default for Fields<T> {
+    fn default() -> Self {
+        Self { fields: Vec::new(), index: None }
+    }
+}
+
+impl<T> Fields<T> {
     pub fn len(&self) -> usize {
         self.fields.len()
     }
@@ -26,24 +34,24 @@ impl Object {
         self.fields.is_empty()
     }
 
-    pub fn get(&self, key: &str) -> Option<&Node> {
+    pub fn get(&self, key: &str) -> Option<&T> {
         self.position(key).map(|at| &self.fields[at].1)
     }
 
-    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut T> {
         self.position(key).map(|at| &mut self.fields[at].1)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Node)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
         self.fields.iter().map(|(key, node)| (&**key, node))
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Node)> {
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut T)> {
         self.fields.iter_mut().map(|(key, node)| (&**key, node))
     }
 
     /// Sets a field, replacing what it held.
-    pub fn insert(&mut self, key: &str, node: Node) {
+    pub fn insert(&mut self, key: &str, node: T) {
         match self.get_mut(key) {
             Some(existing) => *existing = node,
             None => self.push_new(key.into(), node),
@@ -51,13 +59,13 @@ impl Object {
     }
 
     /// Takes time in proportion to the object's length.
-    pub fn remove(&mut self, key: &str) -> Option<Node> {
+    pub fn remove(&mut self, key: &str) -> Option<T> {
         let (_, node) = self.fields.remove(self.position(key)?);
         self.reindex();
         Some(node)
     }
 
-    pub(super) fn push_new(&mut self, key: Box<str>, node: Node) {
+    pub(super) fn push_new(&mut self, key: Box<str>, node: T) {
         if let Some(index) = &mut self.index {
             index.0.insert(key.clone(), self.fields.len());
         }
@@ -95,8 +103,8 @@ impl PartialEq for Object {
     }
 }
 
-impl IntoIterator for Object {
-    type Item = (Box<str>, Node);
+impl<T> IntoIterator for Fields<T> {
+    type Item = (Box<str>, T);
     type IntoIter = std::vec::IntoIter<Self::Item>;
 
     fn into_iter(self) -> Self::IntoIter {

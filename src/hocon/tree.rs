@@ -162,10 +162,11 @@ fn is_index(key: &str) -> bool {
 
 fn merge_elements(elements: &mut Vec<Node>, fields: Object) -> Result<(), Error> {
     // An index that does not fit is out of range, and so is 0.
-    let mut updates: Vec<(usize, Node)> =
-        fields.into_iter().map(|(key, node)| (key.parse().unwrap_or(0), node)).collect();
-    updates.sort_by_key(|&(index, _)| index);
-    for (index, node) in updates {
+    let mut updates: Vec<(usize, Box<str>, Node)> =
+        fields.into_iter().map(|(key, node)| (key.parse().unwrap_or(0), key, node)).collect();
+    // Of two spellings of one index, such as `01` and `1`, the later in byte order wins.
+    updates.sort_unstable_by(|left, right| (left.0, &left.1).cmp(&(right.0, &right.1)));
+    for (index, _, node) in updates {
         let length = elements.len();
         match index.checked_sub(1) {
             Some(at) if at < length => elements[at].merge(node)?,

@@ -1,0 +1,10 @@
+//! What this project's own tests, benchmarks and fuzzers need beyond the public API. It may change at any time.
+
+pub mod hocon {
+    pub use crate::hocon::{
+        Dialect, Document, Error, ErrorKind, MAX_DEPTH, MAX_TEXT_BYTES, Node, Options, Route, Value, parse,
+    };
+}
+
+pub use crate::report::Span;
+pub use crate::settings::Version;
