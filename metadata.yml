@@ -1,0 +1,20 @@
+# Embedded in dist/policy.wasm by `make policy`.
+rules:
+  - apiGroups: [apps.emqx.io]
+    apiVersions: [v2alpha1, v2beta1, v2, v3beta1]
+    resources: [emqxes, rebalances]
+    operations: [CREATE, UPDATE]
+# The module can mutate, but does so only under the `mutate` setting.
+mutating: true
+backgroundAudit: true
+executionMode: kubewarden-wapc
+annotations:
+  io.artifacthub.displayName: EMQX policy
+  io.artifacthub.resources: EMQX, Rebalance
+  io.artifacthub.keywords: emqx, mqtt, operator, hocon
+  io.kubewarden.policy.title: emqx-policy
+  io.kubewarden.policy.version: 0.1.0
+  io.kubewarden.policy.description: Validates and defaults EMQX custom resources before they reach a cluster
+  io.kubewarden.policy.license: Apache-2.0
+  io.kubewarden.policy.category: Resource validation
+  io.kubewarden.policy.severity: high
