@@ -2,12 +2,17 @@
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod admission;
 mod broker;
 mod hocon;
+mod operator;
 mod report;
+mod resource;
+mod rules;
 mod settings;
 #[doc(hidden)]
 pub mod unstable;
 
+pub use admission::{Verdict, review};
 pub use report::{AppliedFix, Finding, Severity};
 pub use settings::{Settings, SettingsError};

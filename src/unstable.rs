@@ -8,3 +8,9 @@ pub mod hocon {
 
 pub use crate::report::Span;
 pub use crate::settings::Version;
+
+#[cfg(feature = "manifest")]
+pub use catalogue::{PredictedService, RuleEntry, fix, predicted_services, rule_entries};
+
+#[cfg(feature = "manifest")]
+mod catalogue;

@@ -103,6 +103,12 @@ impl Finding {
         Self { fix: fix.into(), ..self }
     }
 
+    /// Turns an error into a warning that says why it does not deny.
+    pub(crate) fn soften(&mut self, reason: &str) {
+        self.severity = Severity::Warning;
+        self.message = format!("{reason}: {}", self.message);
+    }
+
     /// What makes this the same finding in another revision of the resource: never its line.
     pub(crate) fn identity(&self) -> String {
         let (key, subject) = (self.key.as_deref(), self.subject.as_deref());

@@ -1,0 +1,89 @@
+//! Makes fixes on the resource's own JSON, so that unknown fields, comments and layout survive.
+
+use serde_json::Value;
+
+use crate::report::{AppliedFix, Edit, Field, Finding, Span, Step};
+
+/// A copy of the object with the findings' fixes made; `None` if none could be.
+///
+/// A fix is made whole or not at all. One that touches text that another has already claimed waits for the next round.
+pub(super) fn apply(object: &Value, findings: &[&Finding]) -> Option<(Value, Vec<AppliedFix>)> {
+    let mut splices: Vec<(&Field, Span, &str)> = Vec::new();
+    let (mut others, mut applied) = (Vec::new(), Vec::new());
+    for finding in findings {
+        let Some(fix) = &finding.fix else { continue };
+        let is_possible = |edit: &Edit| match edit {
+            Edit::Set(field, _) | Edit::Remove(field) => can_reach(object, field).is_some(),
+            Edit::AppendLine(field, _) => {
+                can_reach(object, field).is_some_and(|value| value.is_null() || value.is_string())
+            }
+            Edit::Splice(field, span, _) => {
+                let overlaps = |other: Span| span.start() <= other.end() && other.start() <= span.end();
+                can_reach(object, field)
+                    .and_then(Value::as_str)
+                    .is_some_and(|text| text.get(span.range()).is_some())
+                    && !splices.iter().any(|&(claimed, other, _)| overlaps(other) && claimed == field)
+            }
+        };
+        if !fix.edits.iter().all(is_possible) {
+            continue;
+        }
+        for edit in &fix.edits {
+            match edit {
+                Edit::Splice(field, span, text) => splices.push((field, *span, text)),
+                _ => others.push(edit),
+            }
+        }
+        applied.push(AppliedFix { rule: finding.rule, field: finding.field(), summary: fix.summary.clone() });
+    }
+    if applied.is_empty() {
+        return None;
+    }
+    let mut edited = object.clone();
+    // From the end backwards, so that the spans of those still to come stay true.
+    splices.sort_unstable_by_key(|&(_, span, _)| std::cmp::Reverse(span));
+    for (field, span, replacement) in splices {
+        if let Some(Value::String(text)) = reach(&mut edited, &field.steps()) {
+            text.replace_range(span.range(), replacement);
+        }
+    }
+    for edit in others {
+        make(&mut edited, edit);
+    }
+    (edited != *object).then_some((edited, applied))
+}
+
+fn make(object: &mut Value, edit: &Edit) -> Option<()> {
+    match edit {
+        Edit::Set(field, value) => *reach(object, &field.steps())? = value.clone(),
+        Edit::AppendLine(field, line) => {
+            let slot = reach(object, &field.steps())?;
+            let text = slot.as_str().unwrap_or_default();
+            let separator = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+            *slot = format!("{text}{separator}{line}\n").into();
+        }
+        Edit::Remove(field) => {
+            let steps = field.steps();
+            let (Step::Key(key), parent) = steps.split_last()? else { return None };
+            reach(object, parent)?.as_object_mut()?.remove(&**key);
+        }
+        Edit::Splice(..) => {}
+    }
+    Some(())
+}
+
+/// The value at a field, or null if it can be made; `None` if an ill-typed value lies on the way, which is never replaced.
+fn can_reach<'v>(object: &'v Value, field: &Field) -> Option<&'v Value> {
+    field.steps().into_iter().try_fold(object, |value, step| match step {
+        Step::Key(key) => (value.is_object() || value.is_null()).then(|| &value[&**key]),
+        Step::Item { index, .. } => value.get(index),
+    })
+}
+
+/// The value at a field, creating the objects above it.
+fn reach<'v>(object: &'v mut Value, steps: &[&Step]) -> Option<&'v mut Value> {
+    steps.iter().try_fold(object, |value, step| match step {
+        Step::Key(key) => (value.is_object() || value.is_null()).then(|| &mut value[&**key]),
+        Step::Item { index, .. } => value.get_mut(index),
+    })
+}

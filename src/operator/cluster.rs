@@ -1,0 +1,158 @@
+//! The whole picture that rules judge: what the operator will build, and what the brokers in it will do.
+
+use super::pods::Blueprint;
+use super::{
+    Config, DashboardPort, Operator, Pods, Port, PortSource, Service, container_ports, listener_ports,
+    releases,
+};
+use crate::broker::Broker;
+use crate::hocon::Origin;
+use crate::report::{Field, Finding, Severity, Span, text};
+use crate::resource::{Emqx, Role, ServiceKind};
+use crate::settings::Settings;
+
+pub(crate) struct Cluster<'a> {
+    pub emqx: Emqx<'a>,
+    /// On an update, the resource as it is stored.
+    pub stored: Option<Emqx<'a>>,
+    pub settings: &'a Settings,
+    pub operator: Operator,
+    pub broker: Broker,
+    pub config: Config<'a>,
+    pub dashboard_ports: Vec<DashboardPort>,
+    /// The cores, then the replicants if there are any.
+    pub pods: Vec<Pods<'a>>,
+    /// `None` if the operator makes no such Service.
+    pub listeners_service: Option<Service<'a>>,
+    pub dashboard_service: Option<Service<'a>>,
+}
+
+/// Where a manifest sets a config key.
+pub(crate) struct Place {
+    pub field: Field,
+    pub span: Option<Span>,
+    /// The variable, if it is set in the environment.
+    pub variable: Option<String>,
+}
+
+impl<'a> Cluster<'a> {
+    pub(crate) fn new(emqx: Emqx<'a>, settings: &'a Settings) -> Self {
+        let operator = Operator::of(emqx.api, settings);
+        let broker = Broker::of_image(emqx.image().text(), settings);
+        let config = Config::new(&emqx, operator, &broker);
+        let dashboard_ports = container_ports::dashboard_ports(&config, operator);
+        let blueprint = Blueprint {
+            emqx: &emqx,
+            operator,
+            broker: &broker,
+            config: &config,
+            dashboard: &dashboard_ports,
+        };
+        let pods: Vec<Pods> = Role::BOTH.into_iter().filter_map(|role| blueprint.pods(role)).collect();
+        let listeners_service = pods.first().and_then(|cores| {
+            listener_ports::listeners_service(
+                emqx.service_template(ServiceKind::Listeners),
+                &config,
+                cores,
+                operator,
+            )
+        });
+        let dashboard_service = dashboard_service(&emqx, &dashboard_ports, operator);
+        Self {
+            emqx,
+            stored: None,
+            settings,
+            operator,
+            broker,
+            config,
+            dashboard_ports,
+            pods,
+            listeners_service,
+            dashboard_service,
+        }
+    }
+
+    pub(crate) fn cores(&self) -> &Pods<'a> {
+        &self.pods[0]
+    }
+
+    pub(crate) fn replicants(&self) -> Option<&Pods<'a>> {
+        self.pods.get(1)
+    }
+
+    /// The pods that clients reach through the listeners Service.
+    pub(crate) fn serving(&self) -> &Pods<'a> {
+        self.replicants().unwrap_or(self.cores())
+    }
+
+    /// The number of brokers, if the manifest shows it.
+    pub(crate) fn nodes(&self) -> Option<i64> {
+        self.pods.iter().try_fold(0_i64, |sum, pods| Some(sum.saturating_add(pods.replicas?)))
+    }
+
+    pub(crate) fn services(&self) -> impl Iterator<Item = &Service<'a>> {
+        self.listeners_service.iter().chain(&self.dashboard_service)
+    }
+
+    /// Whether settings may reach these pods that the manifest does not show.
+    pub(crate) fn has_unseen_settings(&self, pods: &Pods) -> bool {
+        pods.env.has_env_from || self.config.has_includes()
+    }
+
+    /// Where a node of these pods' config was set; `None` if the operator or the broker set it.
+    pub(crate) fn place(&self, pods: &Pods, origin: Origin) -> Option<Place> {
+        match origin {
+            Origin::Text { key, .. } => Some(Place { span: Some(key), ..self.config_place() }),
+            Origin::Json => Some(self.config_place()),
+            Origin::Variable(position) => {
+                let field = pods.env.entries.get(position)?.as_ref()?.field.clone();
+                Some(Place {
+                    field,
+                    span: None,
+                    variable: Some(pods.env.variables.get(position)?.name.clone()),
+                })
+            }
+            Origin::Default => None,
+        }
+    }
+
+    /// The config as a whole.
+    pub(crate) fn config_place(&self) -> Place {
+        Place { field: self.config.field.clone(), span: None, variable: None }
+    }
+}
+
+fn dashboard_service<'a>(
+    emqx: &Emqx<'a>,
+    ports: &[DashboardPort],
+    operator: Operator,
+) -> Option<Service<'a>> {
+    let derive = |port: &DashboardPort| {
+        let name =
+            if operator.is(releases::BEFORE_2_2) { "dashboard-listeners-http-bind" } else { port.name };
+        Port::derived(name.to_owned(), false, port.number, PortSource::Dashboard)
+    };
+    let derived: Vec<Port> = ports.iter().map(derive).collect();
+    if derived.is_empty() {
+        None
+    } else {
+        Service::new(emqx.service_template(ServiceKind::Dashboard), derived, operator)
+    }
+}
+
+impl Place {
+    /// The setting as its author wrote it: the variable if there is one, else the key.
+    pub(crate) fn name(&self, key: &str) -> String {
+        format!("`{}`", text::shown(self.variable.as_deref().unwrap_or(key)))
+    }
+
+    pub(crate) fn finding(
+        &self,
+        severity: Severity,
+        key: &str,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Finding {
+        Finding::new(severity, &self.field, message, help).with_key(key).with_span(self.span)
+    }
+}

@@ -1,0 +1,21 @@
+//! What a given release of the EMQX Operator will do with a resource.
+
+mod bind;
+mod cluster;
+mod config;
+mod container_ports;
+mod env;
+mod listener_ports;
+mod pods;
+mod release;
+pub(crate) mod releases;
+mod service;
+
+pub(crate) use cluster::{Cluster, Place};
+pub(crate) use config::Config;
+pub(crate) use container_ports::{DASHBOARD, DASHBOARD_HTTPS, DashboardPort};
+pub(crate) use env::Environment;
+pub(crate) use listener_ports::DEFAULT_LISTENERS;
+pub(crate) use pods::Pods;
+pub(crate) use release::Operator;
+pub(crate) use service::{Port, PortSource, Service, Target};

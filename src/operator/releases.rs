@@ -1,0 +1,78 @@
+//! Which operator releases do what. Models and rules name these ranges, and compare no versions of their own.
+
+use crate::settings::{ANY, Releases, v};
+
+const fn in_2_2(first: u16, last: u16) -> Releases {
+    Releases::between(v(2, 2, first), v(2, 2, last))
+}
+
+const fn to_2_3_from_2_2(first: u16) -> Releases {
+    Releases::between(v(2, 2, first), v(2, 3, ANY))
+}
+
+/// The releases whose behaviour is known, oldest first.
+pub(crate) const KNOWN: [Releases; 3] =
+    [Releases::between(v(2, 0, 0), v(2, 2, 29)), SERIES_2_3, Releases::between(v(3, 0, 0), v(3, 0, ANY))];
+
+// Generations.
+pub(crate) const BEFORE_2_2: Releases = Releases::up_to(v(2, 1, ANY));
+pub(crate) const SERIES_2_2: Releases = in_2_2(0, ANY);
+pub(crate) const SERIES_2_3: Releases = Releases::between(v(2, 3, 0), v(2, 3, ANY));
+pub(crate) const FROM_2_2: Releases = Releases::since(v(2, 2, 0));
+pub(crate) const FROM_2_3: Releases = Releases::since(v(2, 3, 0));
+pub(crate) const BEFORE_3: Releases = Releases::up_to(v(2, 3, ANY));
+pub(crate) const FROM_3: Releases = Releases::since(v(3, 0, 0));
+/// A changed pod template makes a new set of pods beside the old one.
+pub(crate) const BLUE_GREEN: Releases = to_2_3_from_2_2(0);
+
+// The config.
+/// The config is parsed and printed again before the pods get it.
+pub(crate) const REPRINTS_CONFIG: Releases = in_2_2(6, 23);
+/// The config is mounted as `base.hocon`.
+pub(crate) const MOUNTS_BASE_HOCON: Releases = FROM_2_3;
+/// A changed config is sent to the running pods before any new pod is made.
+pub(crate) const CONFIG_BEFORE_PODS: Releases = in_2_2(0, 18);
+/// The operator's own webhook refuses changes to the config and to the templates' metadata.
+pub(crate) const FREEZES_CONFIG: Releases = Releases::between(v(2, 0, 1), v(2, 1, ANY));
+
+// Services.
+/// Until a core runs, Service ports come from the config as written.
+pub(crate) const FIRST_PORTS_FROM_RAW_CONFIG: Releases = in_2_2(0, 5);
+/// Service ports come from four default binds and the config, never from the broker.
+pub(crate) const PORTS_FROM_CONFIG: Releases = in_2_2(6, 18);
+/// Binds are read with Go's `SplitHostPort`, and one that it refuses gives port 0.
+pub(crate) const SPLITS_BINDS: Releases = to_2_3_from_2_2(0);
+/// With no listener enabled, the Service gets the four default ports.
+pub(crate) const FALLS_BACK_TO_DEFAULT_PORTS: Releases = to_2_3_from_2_2(1);
+/// Only the boolean `true` enables a listener's port, not the string.
+pub(crate) const WANTS_BOOLEAN_ENABLE: Releases = SERIES_2_3;
+pub(crate) const PORTS_IN_RANDOM_ORDER: Releases = in_2_2(0, 7);
+pub(crate) const FORGETS_NODE_PORTS: Releases = in_2_2(0, 9);
+/// Template ports replace derived ones by name alone, not by number too.
+pub(crate) const MERGES_PORTS_BY_NAME: Releases = FROM_3;
+pub(crate) const IGNORES_TEMPLATE_NAMES: Releases = Releases::since(v(2, 2, 1));
+/// A ClusterIP Service keeps its live address, whatever the template says.
+pub(crate) const KEEPS_CLUSTER_IP: Releases = Releases::since(v(2, 2, 10));
+
+// The dashboard.
+pub(crate) const INJECTS_DASHBOARD_BIND: Releases = in_2_2(1, ANY);
+/// HTTPS is known, bind 0 removes a port, and the injected bind follows the container port.
+pub(crate) const KNOWS_DASHBOARD_HTTPS: Releases = Releases::since(v(2, 2, 4));
+
+// Pods.
+pub(crate) const CRASHES_ON_CORES_WITHOUT_SPEC: Releases = in_2_2(1, ANY);
+pub(crate) const CRASHES_ON_REMOVED_REPLICANTS: Releases = in_2_2(0, 11);
+pub(crate) const STALLS_ON_ZERO_REPLICANTS: Releases = in_2_2(2, 11);
+pub(crate) const WANTS_TWO_TO_FOUR_CORES: Releases = in_2_2(0, 0);
+pub(crate) const SELECTS_BY_RESOURCE_LABELS: Releases = in_2_2(0, 0);
+pub(crate) const TEMPLATE_LABELS_WIN: Releases = FROM_2_3;
+pub(crate) const IGNORES_REPLICANT_SPREAD: Releases = in_2_2(21, 28);
+pub(crate) const FIXED_DISRUPTION_BUDGET: Releases = in_2_2(18, 25);
+pub(crate) const DISRUPTION_BUDGET_FROM_TEMPLATE: Releases = to_2_3_from_2_2(26);
+pub(crate) const LOOPS_WITHOUT_VOLUME_MODE: Releases = in_2_2(0, 0);
+/// The operator's own webhook gives a claim its access mode.
+pub(crate) const DEFAULTS_ACCESS_MODES: Releases = Releases::between(v(2, 1, 2), v(2, 1, ANY));
+
+// Brokers.
+/// Every broker is asked for an evacuation status that only Enterprise has.
+pub(crate) const NEEDS_ENTERPRISE: Releases = Releases::exactly(v(2, 3, 0));

@@ -1,0 +1,130 @@
+//! The Services that the operator makes: a template's ports, then the derived ones.
+
+use std::collections::BTreeSet;
+
+use k8s_openapi::api::core::v1::ServicePort;
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+
+use super::{Operator, releases};
+use crate::hocon::Origin;
+use crate::resource::{Part, ServiceTemplate};
+
+pub(crate) struct Service<'a> {
+    pub template: ServiceTemplate<'a>,
+    pub ports: Vec<Port<'a>>,
+    /// Ports that the merge dropped, because an earlier one had their name or number.
+    pub dropped: Vec<Port<'a>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Port<'a> {
+    pub name: String,
+    pub protocol: String,
+    /// `None` if the manifest does not show it.
+    pub number: Option<i32>,
+    pub target: Target,
+    pub source: PortSource<'a>,
+}
+
+/// The port of the pod that a Service port leads to.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Target {
+    Number(i32),
+    Name(String),
+    Unknown,
+}
+
+#[derive(Clone)]
+pub(crate) enum PortSource<'a> {
+    Template(Part<'a>),
+    /// `bind` is where the listener's bind is set, if anywhere.
+    Listener {
+        key: String,
+        origin: Origin,
+        bind: Option<Origin>,
+    },
+    Dashboard,
+    /// One of the four ports that stand in when no listener is enabled.
+    Fallback,
+}
+
+impl<'a> Port<'a> {
+    pub(super) fn derived(name: String, is_udp: bool, number: Option<i32>, source: PortSource<'a>) -> Self {
+        let protocol = if is_udp { "UDP" } else { "TCP" }.to_owned();
+        Self { name, protocol, number, target: number.map_or(Target::Unknown, Target::Number), source }
+    }
+
+    fn written(part: Part<'a>) -> Self {
+        let Some(port) = part.read::<ServicePort>() else {
+            let name = part.json["name"].as_str().unwrap_or_default().to_owned();
+            return Self::derived(name, part.json["protocol"] == "UDP", None, PortSource::Template(part));
+        };
+        let target = match port.target_port {
+            Some(IntOrString::Int(number)) if number != 0 => Target::Number(number),
+            Some(IntOrString::String(name)) if !name.is_empty() => Target::Name(name),
+            _ => Target::Number(port.port),
+        };
+        let protocol = port.protocol.filter(|protocol| !protocol.is_empty()).unwrap_or_else(|| "TCP".into());
+        Self {
+            name: port.name.unwrap_or_default(),
+            protocol,
+            number: Some(port.port),
+            target,
+            source: PortSource::Template(part),
+        }
+    }
+
+    /// The entry of the template's `ports`, if the port is one.
+    pub(crate) fn entry(&self) -> Option<&Part<'a>> {
+        if let PortSource::Template(part) = &self.source { Some(part) } else { None }
+    }
+}
+
+impl<'a> Service<'a> {
+    /// `None` if the operator makes no Service.
+    pub(super) fn new(
+        template: ServiceTemplate<'a>,
+        derived: Vec<Port<'a>>,
+        operator: Operator,
+    ) -> Option<Self> {
+        if !template.is_enabled() {
+            return None;
+        }
+        let written =
+            if template.spec.has("ports") { template.spec.get("ports").items() } else { Vec::new() };
+        let mut merge = Merge::new(operator);
+        let (ports, dropped): (Vec<_>, _) = written
+            .into_iter()
+            .map(Port::written)
+            .chain(derived)
+            .partition(|port| merge.keeps(&port.name, port.number));
+        Some(Self { template, ports, dropped })
+    }
+}
+
+/// The operator's merge of port lists, for Services and containers alike. It takes no notice of protocols.
+pub(super) struct Merge {
+    by_number: bool,
+    names: BTreeSet<String>,
+    numbers: BTreeSet<i32>,
+}
+
+impl Merge {
+    pub(super) fn new(operator: Operator) -> Self {
+        Self {
+            by_number: !operator.is(releases::MERGES_PORTS_BY_NAME),
+            names: BTreeSet::new(),
+            numbers: BTreeSet::new(),
+        }
+    }
+
+    pub(super) fn keeps(&mut self, name: &str, number: Option<i32>) -> bool {
+        let number = number.filter(|_| self.by_number);
+        if self.names.contains(name) || number.is_some_and(|number| self.numbers.contains(&number)) {
+            return false;
+        }
+        self.names.insert(name.to_owned());
+        self.numbers.extend(number);
+        true
+    }
+}

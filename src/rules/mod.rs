@@ -1,0 +1,26 @@
+//! The rules: a folder for each family and a file for each rule, holding its check, its fix and its page.
+
+#[macro_use]
+mod rule;
+
+mod pods;
+mod syntax;
+
+pub(crate) use rule::{Check, Rule};
+
+/// In the order in which findings are reported.
+const FAMILIES: &[(&str, &[Rule])] = &[("Config syntax", syntax::RULES), ("Pods", pods::RULES)];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
+    FAMILIES.iter().flat_map(|(_, rules)| *rules)
+}
+
+/// Each family's title, and its rules.
+#[cfg(feature = "manifest")]
+pub(crate) fn families() -> &'static [(&'static str, &'static [Rule])] {
+    FAMILIES
+}
+
+pub(crate) fn named(name: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.name == name)
+}

@@ -1,0 +1,77 @@
+use crate::operator::{Cluster, releases};
+use crate::report::{Edit, Finding, Fix, Severity};
+use crate::resource::{ApiVersion, Role};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A pod template without `spec` crashes the operator.
+    ///
+    /// The CRD fills in `replicas` only inside a `spec` that is there. Operator 2.2 reads the missing number and
+    /// panics, and one process serves every cluster, so all of them stop being managed. Operator 2.3 recovers from
+    /// a panic and is not known to have this one, so there it is a warning.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     metadata:
+    ///       labels: {team: iot}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     metadata:
+    ///       labels: {team: iot}
+    ///     spec:
+    ///       replicas: 2
+    /// ```
+    ///
+    /// ## Fix
+    /// A default: the core template gets the CRD's own 2 replicas. What an empty replicant template means is not
+    /// clear, so it has no fix.
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/issues/1098>
+    Rule::new("template-without-spec", Check::Cluster(check)).on(releases::BLUE_GREEN).protecting_the_operator()
+}
+
+const DEFAULT_CORES: i64 = 2;
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let (emqx, operator) = (&cluster.emqx, cluster.operator);
+    // Conversion from v2alpha1 drops a replicant template that has no replicas.
+    if emqx.api == ApiVersion::V2alpha1 {
+        return;
+    }
+    let cores = emqx.template(Role::Core);
+    let lacks_core_spec = !emqx.spec.is_set() || cores.whole.json.is_object() && !cores.spec.is_set();
+    if lacks_core_spec && operator.is(releases::CRASHES_ON_CORES_WITHOUT_SPEC) {
+        let edit = Edit::Set(cores.spec.field.key("replicas"), DEFAULT_CORES.into());
+        findings.push(
+            Finding::error(
+                &cores.spec.field,
+                format!("the core template has no `spec`, which crashes {operator} for every cluster that it manages"),
+                "add `spec: {replicas: 2}` to the template",
+            )
+            .with_fix(emqx.spec.is_set().then(|| Fix::default("set 2 core replicas", vec![edit]))),
+        );
+    }
+    let replicants = emqx.template(Role::Replicant);
+    if replicants.whole.json.is_object() && !replicants.spec.is_set() {
+        let (severity, outcome) = if operator.is(releases::SERIES_2_2) {
+            (Severity::Error, format!("crashes {operator} for every cluster that it manages"))
+        } else {
+            (Severity::Warning, format!("may stop {operator} from reconciling this cluster"))
+        };
+        findings.push(Finding::new(
+            severity,
+            &replicants.spec.field,
+            format!("the replicant template has no `spec`, which {outcome}"),
+            "add `spec` with `replicas` to the template, or remove `replicantTemplate`",
+        ));
+    }
+}

@@ -1,0 +1,116 @@
+//! What a rule is made of.
+
+use crate::operator::Cluster;
+use crate::report::Finding;
+use crate::resource::Part;
+use crate::settings::Releases;
+
+/// Declares a file's rule. The doc comment is its reference page: a summary line, what goes wrong, and the sections
+/// `## Bad` and `## Good`, whose examples the tests run. The Kubewarden module is built without the pages.
+macro_rules! rule {
+    ($(#[doc = $line:literal])+ $rule:ident $($rest:tt)+) => {
+        pub(super) const RULE: $crate::rules::Rule = $rule $($rest)+.documented(concat!($($line, "\n"),+));
+    };
+}
+
+pub(crate) struct Rule {
+    pub name: &'static str,
+    pub check: Check,
+    /// The operator releases that have the fault.
+    pub operators: Releases,
+    /// The fault stops the operator for every cluster, so no annotation may exempt it.
+    pub protects_operator: bool,
+    /// A guardrail, which runs only once the settings give it a level.
+    pub is_opt_in: bool,
+    #[cfg(feature = "manifest")]
+    doc: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Check {
+    Cluster(fn(&Cluster, &mut Vec<Finding>)),
+    /// Gets the stored cluster, then the updated one.
+    Change(fn(&Cluster, &Cluster, &mut Vec<Finding>)),
+    /// Gets the `spec`.
+    Rebalance(fn(&Part, &mut Vec<Finding>)),
+    /// Gets the stored `spec`, then the updated one.
+    RebalanceChange(fn(&Part, &Part, &mut Vec<Finding>)),
+    /// The API server prunes or refuses the fault first, so only the reader of files reports it.
+    File,
+}
+
+impl Rule {
+    /// The prefix of the annotations that exempt a resource from a rule.
+    pub(crate) const IGNORE_PREFIX: &str = "ignore.emqx-policy/";
+
+    pub(super) const fn new(name: &'static str, check: Check) -> Self {
+        Self {
+            name,
+            check,
+            operators: Releases::ALL,
+            protects_operator: false,
+            is_opt_in: false,
+            #[cfg(feature = "manifest")]
+            doc: "",
+        }
+    }
+
+    pub(super) const fn on(self, operators: Releases) -> Self {
+        Self { operators, ..self }
+    }
+
+    pub(super) const fn protecting_the_operator(self) -> Self {
+        Self { protects_operator: true, ..self }
+    }
+
+    pub(super) const fn opt_in(self) -> Self {
+        Self { is_opt_in: true, ..self }
+    }
+
+    pub(crate) fn is_about_a_change(&self) -> bool {
+        matches!(self.check, Check::Change(_) | Check::RebalanceChange(_))
+    }
+
+    #[cfg(not(feature = "manifest"))]
+    pub(super) const fn documented(self, _doc: &'static str) -> Self {
+        self
+    }
+}
+
+#[cfg(feature = "manifest")]
+impl Rule {
+    pub(super) const fn documented(self, doc: &'static str) -> Self {
+        Self { doc, ..self }
+    }
+
+    /// The first line of the page.
+    pub(crate) fn summary(&self) -> &'static str {
+        self.doc.lines().next().unwrap_or_default().trim()
+    }
+
+    /// The reference page, in Markdown.
+    pub(crate) fn page(&self) -> String {
+        let applies_to = match self.check {
+            Check::Cluster(_) => "EMQX",
+            Check::Change(_) => "updates of EMQX",
+            Check::Rebalance(_) => "Rebalance",
+            Check::RebalanceChange(_) => "updates of Rebalance",
+            Check::File => "files only",
+        };
+        let exemption = match (self.protects_operator, self.is_about_a_change()) {
+            (true, _) => "never: it protects the shared operator",
+            (false, true) => "always honoured",
+            (false, false) => "honoured under `allowExemptions`",
+        };
+        let mut page = format!(
+            "# {}\n\n{}\n\n| Applies to | Operator releases | By default | Ignore annotation |\n| --- | --- | --- | --- |\n\
+             | {applies_to} | {} | {} | {exemption} |\n",
+            self.name,
+            self.summary(),
+            self.operators,
+            if self.is_opt_in { "off" } else { "on" },
+        );
+        page.extend(self.doc.lines().skip(1).flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]));
+        page
+    }
+}

@@ -1,0 +1,161 @@
+//! The cases in `fixtures/<rule>.yaml`: each a resource in shorthand, and what its rule must say of it.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Expect {
+    Error,
+    Warning,
+    /// A near miss: the rule must stay silent.
+    None,
+}
+
+/// A resource in shorthand. Every key is optional:
+///
+/// | Key | Stands for |
+/// | --- | --- |
+/// | `api`, `kind` | the version in `apiVersion` (v2beta1), and the kind (EMQX) |
+/// | `metadata` | additions to `{name: broker, namespace: mqtt}` |
+/// | `image`, `config` | `spec.image` (emqx/emqx:5.8.9), and the config of this API version |
+/// | `core`, `replicant` | the `spec` of that template |
+/// | `env` | the cores' `env`, as a map from name to value; a null value is taken from a Secret |
+/// | `listeners`, `dashboard` | the `spec` of that Service template |
+/// | `spec` | further fields of `spec`; `spec: null` leaves `spec` out |
+type Shorthand = Map<String, Value>;
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Case {
+    /// What the case shows.
+    pub case: String,
+    pub expect: Expect,
+    /// How many findings the rule gives, if more than one.
+    count: Option<usize>,
+    /// Short for the setting `operatorVersion`.
+    operator: Option<String>,
+    #[serde(default)]
+    settings: Map<String, Value>,
+    /// Words that the findings must hold.
+    #[serde(default)]
+    pub says: Vec<String>,
+    /// Secrets that no finding of any rule may hold.
+    #[serde(default)]
+    pub hides: Vec<String>,
+    /// Judged by the CLI as a file, rather than at admission.
+    #[serde(default)]
+    pub file: bool,
+    /// Makes the case an update: the keys in which the stored resource differs. A null takes a key away.
+    old: Option<Shorthand>,
+    /// The keys in which the resource differs once the rule's fix is made. Without it, there must be no fix.
+    fixed: Option<Shorthand>,
+    /// The fix is a default, which admission makes under `mutate`.
+    #[serde(default)]
+    pub default: bool,
+    #[serde(flatten)]
+    resource: Shorthand,
+}
+
+pub fn fixture_path(rule: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(format!("tests/rules/fixtures/{rule}.yaml"))
+}
+
+pub fn cases_of(rule: &str) -> Vec<Case> {
+    let path = fixture_path(rule);
+    let text = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    serde_norway::from_str(&text).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+/// An `AdmissionRequest` as the API server sends it.
+pub fn request(object: &Value, old: Option<&Value>) -> Value {
+    let version = object["apiVersion"].as_str().and_then(|api| api.rsplit('/').next());
+    let plural = if object["kind"] == "EMQX" { "emqxes" } else { "rebalances" };
+    let mut request = json!({
+        "uid": "1",
+        "kind": {"group": "apps.emqx.io", "version": version, "kind": object["kind"]},
+        "resource": {"group": "apps.emqx.io", "version": version, "resource": plural},
+        "operation": if old.is_some() { "UPDATE" } else { "CREATE" },
+        "userInfo": {},
+        "object": object,
+    });
+    if let Some(old) = old {
+        request["oldObject"] = old.clone();
+    }
+    request
+}
+
+impl Case {
+    pub fn object(&self) -> Value {
+        expand(&self.resource)
+    }
+
+    pub fn old(&self) -> Option<Value> {
+        self.old.as_ref().map(|differences| self.variant(differences))
+    }
+
+    pub fn fixed(&self) -> Option<Value> {
+        self.fixed.as_ref().map(|differences| self.variant(differences))
+    }
+
+    pub fn count(&self) -> usize {
+        self.count.unwrap_or(usize::from(self.expect != Expect::None))
+    }
+
+    pub fn settings(&self) -> Value {
+        let mut settings = self.settings.clone();
+        settings.extend(self.operator.clone().map(|version| ("operatorVersion".into(), version.into())));
+        settings.into()
+    }
+
+    fn variant(&self, differences: &Shorthand) -> Value {
+        let mut shorthand = self.resource.clone();
+        for (key, value) in differences {
+            match value {
+                Value::Null => shorthand.remove(key),
+                _ => shorthand.insert(key.clone(), value.clone()),
+            };
+        }
+        expand(&shorthand)
+    }
+}
+
+fn expand(shorthand: &Shorthand) -> Value {
+    let word = |key: &str, default| shorthand.get(key).and_then(Value::as_str).unwrap_or(default);
+    let (api, kind) = (word("api", "v2beta1"), word("kind", "EMQX"));
+    let mut object = json!({"apiVersion": format!("apps.emqx.io/{api}"), "kind": kind, "metadata": {"name": "broker", "namespace": "mqtt"}});
+    if kind == "EMQX" {
+        object["spec"] = json!({"image": "emqx/emqx:5.8.9"});
+    }
+    for (key, value) in shorthand {
+        let addition = match (key.as_str(), api) {
+            ("api" | "kind", _) => continue,
+            ("metadata" | "spec", _) => json!({key: value}),
+            ("image", _) => json!({"spec": {"image": value}}),
+            ("config", "v2alpha1") => json!({"spec": {"bootstrapConfig": value}}),
+            ("config", "v3beta1") => json!({"spec": {"config": {"roots": value}}}),
+            ("config", _) => json!({"spec": {"config": {"data": value}}}),
+            ("core" | "replicant", _) => json!({"spec": {format!("{key}Template"): {"spec": value}}}),
+            ("listeners" | "dashboard", _) => {
+                json!({"spec": {format!("{key}ServiceTemplate"): {"spec": value}}})
+            }
+            ("env", _) => json!({"spec": {"coreTemplate": {"spec": {"env": env_list(value)}}}}),
+            _ => panic!("a case has the unknown key `{key}`"),
+        };
+        json_patch::merge(&mut object, &addition);
+    }
+    object
+}
+
+fn env_list(variables: &Value) -> Vec<Value> {
+    let entry = |(name, value): (&String, &Value)| match value {
+        Value::Null => {
+            json!({"name": name, "valueFrom": {"secretKeyRef": {"name": "broker", "key": "value"}}})
+        }
+        Value::String(_) => json!({"name": name, "value": value}),
+        _ => json!({"name": name, "value": value.to_string()}),
+    };
+    variables.as_object().expect("`env` is a map").iter().map(entry).collect()
+}
