@@ -5,6 +5,7 @@
 mod admission;
 mod broker;
 mod hocon;
+mod hosts;
 mod operator;
 mod report;
 mod resource;

@@ -1,0 +1,67 @@
+//! The Kubewarden module: the three waPC functions.
+//!
+//! The SDK's own request and settings parsers are not used, because their errors quote the whole payload.
+
+mod selection;
+
+use kubewarden_policy_sdk::response::ValidationResponse;
+use kubewarden_policy_sdk::settings::SettingsValidationResponse;
+use kubewarden_policy_sdk::{protocol_version_guest, wapc_guest};
+use serde_json::Value;
+
+use crate::{Settings, Verdict, review};
+
+const BAD_REQUEST: u16 = 400;
+const FORBIDDEN: u16 = 403;
+
+#[expect(unsafe_code, reason = "the host finds this function by its name")]
+#[unsafe(no_mangle)]
+extern "C" fn wapc_init() {
+    wapc_guest::register_function("validate", |payload| Ok(serde_json::to_vec(&validate(payload))?));
+    wapc_guest::register_function("validate_settings", |payload| {
+        Ok(serde_json::to_vec(&validate_settings(payload))?)
+    });
+    wapc_guest::register_function("protocol_version", protocol_version_guest);
+}
+
+fn validate(payload: &[u8]) -> ValidationResponse {
+    let (accepted, code, message, warnings, mutated_object) = match verdict(payload) {
+        Ok(verdict) => {
+            let warnings = Some(verdict.warnings()).filter(|lines| !lines.is_empty());
+            let code = (!verdict.allowed).then_some(FORBIDDEN);
+            (verdict.allowed, code, verdict.denial(), warnings, verdict.mutated_object)
+        }
+        Err(fault) => (false, Some(BAD_REQUEST), Some(fault), None, None),
+    };
+    ValidationResponse { accepted, message, code, mutated_object, warnings, audit_annotations: None }
+}
+
+fn verdict(payload: &[u8]) -> Result<Verdict, String> {
+    if let Some(selected) = selection::what_rules_read(payload) {
+        let verdict = judge(&selected)?;
+        // The host would take whatever a mutated object lacks for a removal.
+        if verdict.mutated_object.is_none() {
+            return Ok(verdict);
+        }
+    }
+    judge(&parse(payload).map_err(|fault| format!("malformed request: {fault}"))?)
+}
+
+fn judge(payload: &Value) -> Result<Verdict, String> {
+    let settings =
+        Settings::from_json(&payload["settings"]).map_err(|fault| format!("invalid settings: {fault}"))?;
+    Ok(review(&payload["request"], &settings))
+}
+
+fn validate_settings(payload: &[u8]) -> SettingsValidationResponse {
+    let fault = match parse(payload) {
+        Ok(json) => Settings::from_json(&json).err().map(|fault| fault.to_string()),
+        Err(fault) => Some(format!("the settings are {fault}")),
+    };
+    SettingsValidationResponse { valid: fault.is_none(), message: fault }
+}
+
+/// Any JSON is a `Value`, so an error gives a position and quotes nothing.
+fn parse(payload: &[u8]) -> Result<Value, String> {
+    serde_json::from_slice(payload).map_err(|fault| format!("not JSON: {fault}"))
+}
