@@ -1,0 +1,136 @@
+//! What the broker reads from the operator's print of a config, with the spans of the user's text.
+
+use super::fault::{FaultKind, Faults};
+use super::tree::{Entry, Item};
+use super::{Usage, is_rejected, print};
+use crate::hocon::{self, Dialect, Node, Object, Options, Origin, Route, Value};
+use crate::report::Span;
+
+pub(super) struct Receiver<'f, 't> {
+    pub usage: &'f Usage,
+    pub options: Options,
+    pub faults: &'f mut Faults<'t>,
+}
+
+impl Receiver<'_, '_> {
+    /// A value that the broker cannot read is noted as a fault, and is unknown in the tree.
+    pub fn node(&mut self, entry: &Entry) -> Node {
+        let is_variable = || self.options.flux_variables && entry.value.of(self.faults.text).contains("${");
+        let value = match &entry.item {
+            Item::Object(_) => return self.object(entry),
+            Item::Array(elements) => {
+                Value::Array(elements.iter().zip(1_usize..).map(|(entry, at)| self.element(entry, at)).collect())
+            }
+            _ if is_variable() => Value::Unknown,
+            Item::Integer(integer) => Value::Integer(*integer),
+            Item::Keyword(word) => word.parse().map_or(Value::Null, Value::Bool),
+            Item::Text(text) if survives(text) => Value::String(text.to_string()),
+            _ => self.scalar(entry),
+        };
+        Node::new(value, Origin::Text { key: entry.key, value: entry.value })
+    }
+
+    fn element(&mut self, entry: &Entry, position: usize) -> Node {
+        let outer = self.faults.enter(&position.to_string());
+        let node = self.node(entry);
+        self.faults.leave(outer);
+        node
+    }
+
+    fn scalar(&mut self, entry: &Entry) -> Value {
+        self.printed_value(entry).unwrap_or_else(|kind| {
+            self.faults.add(kind, entry.key, entry.value);
+            Value::Unknown
+        })
+    }
+
+    fn printed_value(&self, entry: &Entry) -> Result<Value, FaultKind> {
+        let library = self.usage.library;
+        let printed = print::printed(entry, library).map_err(|_| FaultKind::Unprintable)?;
+        let value = broker_value(&printed, self.options.dialect).ok_or(FaultKind::UnreadableValue)?;
+        if self.usage.reads_its_print() && is_rejected(&format!("{{k:{printed}, l:0}}"), library) {
+            return Err(FaultKind::NotReadBack);
+        }
+        Ok(value)
+    }
+
+    fn object(&mut self, entry: &Entry) -> Node {
+        let origin = Origin::Text { key: entry.key, value: entry.value };
+        let (mut fields, mut dotted) = (Object::default(), Vec::new());
+        for (key, field) in entry.fields() {
+            if key.starts_with('.') && field.key.of(self.faults.text) == key {
+                self.faults.add(FaultKind::NumericSegment, field.key, field.key.to(field.value));
+                continue;
+            }
+            let outer = self.faults.enter(key);
+            let is_readable = is_word(key) || self.reads(&format!("{key}:0"), key);
+            if !is_readable {
+                self.faults.add(FaultKind::UnreadableKey, field.key, field.key);
+            }
+            let node = self.node(field);
+            self.faults.leave(outer);
+            if is_readable && key.contains('.') {
+                dotted.push(nested(key, node, origin));
+            } else {
+                fields.insert(key, node);
+            }
+        }
+        let mut node = Node::new(Value::Object(fields), origin);
+        if dotted.into_iter().any(|later| node.merge(later).is_err()) {
+            node.value = Value::Unknown;
+        }
+        node
+    }
+
+    /// Whether the broker finds this key, whole or as a path, in a printed field.
+    fn reads(&self, field: &str, key: &str) -> bool {
+        let document = hocon::parse(field, Options::new(self.options.dialect, Route::File));
+        document.is_ok_and(|document| document.root.at(key).is_some())
+    }
+}
+
+/// A quoted key with dots is printed without its quotes, and so becomes a path.
+fn nested(key: &str, node: Node, outermost: Origin) -> Node {
+    let origin = node.origin;
+    let wrap = |inner: Node, segment: &str| {
+        let mut fields = Object::default();
+        fields.insert(segment, inner);
+        Node::new(Value::Object(fields), origin)
+    };
+    Node { origin: outermost, ..key.rsplit('.').fold(node, wrap) }
+}
+
+/// The value that the broker reads after `key:`, if it reads just one.
+fn broker_value(written: &str, dialect: Dialect) -> Option<Value> {
+    let document = hocon::parse(&["k:", written].concat(), Options::new(dialect, Route::File)).ok()?;
+    let Value::Object(fields) = document.root.value else { return None };
+    let is_whole = |node: &Node| node.value_span() == Some(Span::new(2, 2 + written.len()));
+    fields.into_iter().next().filter(|(_, node)| is_whole(node)).map(|(_, node)| node.value)
+}
+
+/// A value written in double quotes, if the operator and the broker then both keep its meaning.
+pub(crate) fn safely_quoted(written: &str, dialect: Dialect) -> Option<String> {
+    let meant = match broker_value(written, dialect)? {
+        Value::String(text) => text,
+        Value::Float(_) | Value::Integer(_) | Value::BigInteger(_) => written.trim_start_matches('+').to_owned(),
+        _ => return None,
+    };
+    let keeps_quotes = meant.bytes().any(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
+    let is_safe = survives(&meant) || keeps_quotes && !meant.ends_with('"');
+    hocon::quote(&meant).filter(|quoted| is_safe && quoted != written)
+}
+
+fn is_keyword(word: &str) -> bool {
+    matches!(word, "true" | "false" | "null" | "include")
+}
+
+fn is_word(key: &str) -> bool {
+    key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+        && !is_keyword(key)
+}
+
+/// Most strings plainly come through as they are, which saves printing and parsing them.
+fn survives(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')) && !is_keyword(text)
+}
