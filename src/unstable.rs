@@ -6,6 +6,10 @@ pub mod hocon {
     };
 }
 
+pub mod operator_parser {
+    pub use crate::operator::parser::{Library, Prediction, predict};
+}
+
 pub use crate::report::Span;
 pub use crate::settings::Version;
 

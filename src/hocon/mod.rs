@@ -8,6 +8,7 @@ mod error;
 mod evaluate;
 mod object;
 mod parser;
+mod repair;
 mod scanner;
 mod strings;
 mod substitution;
@@ -17,6 +18,7 @@ mod tree;
 pub use dialect::{Dialect, Options, Route};
 pub use error::{Error, ErrorKind};
 pub use object::{Fields, Object};
+pub(crate) use repair::repairs;
 pub(crate) use strings::quote;
 pub use tree::{Node, Origin, Value};
 
@@ -36,8 +38,15 @@ pub struct Document {
     pub root: Node,
     /// The files named by `include`, whose contents the text does not show.
     pub includes: Vec<Include>,
-    /// The opening brace, if the whole text is inside a pair.
+    /// From the opening brace to the closing one, if the whole text is inside a pair.
     pub root_brace: Option<Span>,
+}
+
+impl Document {
+    /// A tree that was not read from a text of its own.
+    pub(crate) fn of(root: Node) -> Self {
+        Self { root, includes: Vec::new(), root_brace: None }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -63,12 +72,8 @@ fn read(text: &str, options: Options) -> Result<Document, Error> {
     Ok(Document { root, includes: syntax.includes, root_brace: syntax.root_brace })
 }
 
-/// The commas before a `}` or `]`, which the API route drops and the file route refuses.
-pub(crate) fn trailing_commas(text: &str, options: Options) -> Vec<Span> {
-    let tokens = scanner::scan(text, Options { route: Route::File, ..options }).unwrap_or_default();
-    tokens
-        .windows(2)
-        .filter(|pair| scanner::is_trailing_comma(pair[0], pair[1].kind))
-        .map(|pair| pair[0].span)
-        .collect()
+/// Whether a text has an `include`, even if it fails after its tokens are read.
+pub(crate) fn has_include(text: &str, options: Options) -> bool {
+    scanner::scan(text, options)
+        .is_ok_and(|tokens| tokens.iter().any(|token| token.kind == scanner::Kind::Include))
 }

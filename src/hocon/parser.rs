@@ -24,6 +24,7 @@ pub(super) fn parse<'t>(text: &'t str, tokens: &[Token], options: Options) -> Re
             root_brace.map_or(extra.span, |_| parser.previous),
         ));
     }
+    let root_brace = root_brace.map(|open| open.to(parser.previous));
     Ok(Syntax { fields, substitutions: parser.substitutions, includes: parser.includes, root_brace })
 }
 

@@ -1,55 +1,163 @@
 //! How the config in a resource reaches the broker.
 
+use super::parser::{Cause, Failure, Fault, Harm, Outcome, Usage};
 use super::{Operator, releases};
 use crate::broker::Broker;
-use crate::hocon::{self, Document, Node, Options, Origin, Route, Value};
+use crate::hocon::{self, Dialect, Document, ErrorKind, Node, Options, Origin, Route, Value};
 use crate::report::Field;
-use crate::resource::{ApiVersion, Emqx, Reading, has_flux_variable};
+use crate::resource::{ApiVersion, Emqx, Reading, ServiceKind, has_flux_variable};
 
 pub(crate) struct Config<'a> {
     pub field: Field,
     /// The HOCON text, empty if there is none. `None` for v3beta1, whose config is JSON, and for an ill-typed field.
     pub text: Option<&'a str>,
-    /// What the broker reads. If the image may hold several releases, an error means that none of them can.
-    /// `None` for an ill-typed field.
+    /// How the broker reads the text.
+    pub options: Options,
+    /// What the broker reads: from the operator's print, where pods boot from one in which nothing goes wrong. If the
+    /// image may hold several releases, an error means that none of them can. `None` for an ill-typed field.
     pub parsed: Option<Result<Document, hocon::Error>>,
+    /// An error in the text in spite of which `parsed` has a document.
+    survived: Option<(hocon::Error, Excuse)>,
+    by_operator: Outcome,
+    /// The operator's parser rejecting the text makes the operator panic.
+    rejection_crashes: bool,
+}
+
+/// What keeps a text from being used. Both parsers may trip over one mistake, and this is the one to tell of.
+pub(crate) enum Obstacle<'c> {
+    Limit(&'c hocon::Error),
+    /// The operator panics or hangs.
+    Crash(Failure),
+    Syntax(&'c hocon::Error, Option<Excuse>),
+    /// The operator gives up on the resource.
+    Rejection(Failure),
+}
+
+/// Why a text that the broker cannot read may work after all.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Excuse {
+    Include,
+    OlderBroker,
+    Reprinted,
 }
 
 impl<'a> Config<'a> {
     pub(super) fn new(emqx: &Emqx<'a>, operator: Operator, broker: &Broker) -> Self {
         let part = emqx.config();
+        let mut config = Self {
+            field: part.field.clone(),
+            text: None,
+            options: Options {
+                dialect: Dialect::of(broker.candidates().last),
+                route: Route::File,
+                flux_variables: part.reading == Reading::FluxFile,
+            },
+            parsed: None,
+            survived: None,
+            by_operator: Outcome::default(),
+            rejection_crashes: false,
+        };
         if emqx.api == ApiVersion::V3beta1 {
             let mut root =
                 if part.is_set() { Node::from_json(part.json) } else { Node::empty_object(Origin::Json) };
             if part.is_unknown() {
                 forget_flux_variables(&mut root);
             }
-            let parsed = root
-                .as_object()
-                .is_some()
-                .then(|| Ok(Document { root, includes: Vec::new(), root_brace: None }));
-            return Self { field: part.field, text: None, parsed };
+            config.parsed = root.as_object().is_some().then(|| Ok(Document::of(root)));
+        } else if let Some(text) = if part.is_set() { part.json.as_str() } else { Some("") } {
+            let has_service = emqx.service_template(ServiceKind::Listeners).is_enabled();
+            config.rejection_crashes = operator.is(releases::PANICS_ON_REJECTED_CONFIG);
+            config.read(text, broker, Usage::of(operator, broker, text, has_service));
         }
-        let text = if part.is_set() { part.json.as_str() } else { Some("") };
-        let route = if operator.is(releases::REPRINTS_CONFIG) { Route::Api } else { Route::File };
-        let flux_variables = part.reading == Reading::FluxFile;
-        let parsed = text.and_then(|text| {
-            let mut attempts = broker
-                .dialects()
-                .map(|dialect| hocon::parse(text, Options { dialect, route, flux_variables }));
-            let newest = attempts.next()?;
-            Some(newest.or_else(|error| attempts.find_map(Result::ok).ok_or(error)))
-        });
-        Self { field: part.field, text, parsed }
+        config
     }
 
+    fn read(&mut self, text: &'a str, broker: &Broker, usage: Option<Usage>) {
+        let is_printed = usage.is_some_and(|usage| usage.prints_file());
+        // A print has no trailing commas.
+        self.options.route = if is_printed { Route::Api } else { Route::File };
+        let mut parsed =
+            hocon::parse(text, self.options).or_else(|error| self.read_as_older_broker(text, broker, error));
+        if let Some(usage) = usage.filter(|_| !parsed.as_ref().is_err_and(hocon::Error::is_limit)) {
+            self.by_operator = Outcome::of(text, parsed.as_ref().ok(), &usage, self.options);
+        }
+        if let Some(received) = self.by_operator.received.take() {
+            self.survived = parsed.err().map(|error| (error, Excuse::Reprinted));
+            parsed = Ok(Document::of(received));
+        } else if let Err(error) = &parsed
+            && is_printed
+            && self.by_operator.is_unsure
+        {
+            self.survived = Some((error.clone(), Excuse::Reprinted));
+        }
+        (self.text, self.parsed) = (Some(text), Some(parsed));
+    }
+
+    fn read_as_older_broker(
+        &mut self,
+        text: &str,
+        broker: &Broker,
+        error: hocon::Error,
+    ) -> Result<Document, hocon::Error> {
+        for dialect in broker.dialects().skip(1).filter(|_| !error.is_limit()) {
+            if let Ok(document) = hocon::parse(text, Options { dialect, ..self.options }) {
+                self.options.dialect = dialect;
+                self.survived = Some((error, Excuse::OlderBroker));
+                return Ok(document);
+            }
+        }
+        Err(error)
+    }
+
+    pub(crate) fn obstacle(&self) -> Option<Obstacle<'_>> {
+        let error = self.parsed.as_ref()?.as_ref().err();
+        let failure = self.by_operator.failure;
+        let crashes = |failure: &Failure| {
+            self.rejection_crashes
+                || failure.cause.harm() != Harm::Rejects
+                || failure.cause == Cause::RootBracket
+        };
+        if let Some(error) = error.filter(|error| error.is_limit()) {
+            return Some(Obstacle::Limit(error));
+        }
+        if let Some(failure) = failure.filter(crashes) {
+            return Some(Obstacle::Crash(failure));
+        }
+        let excused = self.survived.as_ref().map(|(error, excuse)| (error, *excuse)).or_else(|| {
+            error.filter(|error| self.include_may_mend(error)).map(|error| (error, Excuse::Include))
+        });
+        match (error, excused, failure) {
+            (Some(error), None, _) => Some(Obstacle::Syntax(error, None)),
+            (_, _, Some(failure)) => Some(Obstacle::Rejection(failure)),
+            _ => excused.map(|(error, excuse)| Obstacle::Syntax(error, Some(excuse))),
+        }
+    }
+
+    fn include_may_mend(&self, error: &hocon::Error) -> bool {
+        matches!(error.kind, ErrorKind::Unresolved { .. } | ErrorKind::IndexOutOfRange { .. })
+            && self.text.is_some_and(|text| hocon::has_include(text, self.options))
+    }
+
+    /// What the operator misreads or misprints in a text that is otherwise fit for use.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.as_written().into_iter().flat_map(|_| &self.by_operator.faults)
+    }
+
+    /// `None` too if the operator panics on the config's shape: that is then its one fault, and no broker gets it.
     pub(crate) fn document(&self) -> Option<&Document> {
-        self.parsed.as_ref()?.as_ref().ok()
+        let is_misshapen =
+            self.by_operator.failure.is_some_and(|failure| failure.cause == Cause::NotAnObject);
+        self.parsed.as_ref()?.as_ref().ok().filter(|_| !is_misshapen)
     }
 
     /// The tree as the manifest has it, before any default or variable.
     pub(crate) fn root(&self) -> Option<&Node> {
         self.document().map(|document| &document.root)
+    }
+
+    /// The same, whether or not a broker gets it.
+    pub(crate) fn as_written(&self) -> Option<&Node> {
+        self.parsed.as_ref()?.as_ref().ok().map(|document| &document.root)
     }
 
     pub(crate) fn has_includes(&self) -> bool {

@@ -6,13 +6,14 @@ mod config;
 mod container_ports;
 mod env;
 mod listener_ports;
+pub(crate) mod parser;
 mod pods;
 mod release;
 pub(crate) mod releases;
 mod service;
 
 pub(crate) use cluster::{Cluster, Place};
-pub(crate) use config::Config;
+pub(crate) use config::{Config, Excuse, Obstacle};
 pub(crate) use container_ports::{DASHBOARD, DASHBOARD_HTTPS, DashboardPort};
 pub(crate) use env::Environment;
 pub(crate) use listener_ports::DEFAULT_LISTENERS;

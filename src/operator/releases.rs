@@ -28,6 +28,16 @@ pub(crate) const BLUE_GREEN: Releases = to_2_3_from_2_2(0);
 // The config.
 /// The config is parsed and printed again before the pods get it.
 pub(crate) const REPRINTS_CONFIG: Releases = in_2_2(6, 23);
+/// The config is read with `github.com/rory-z/go-hocon`.
+pub(crate) const USES_GO_HOCON: Releases = Releases::up_to(v(2, 3, 1));
+/// No webhook refuses a text that this parser rejects, and the reconciler does not look at its error.
+pub(crate) const PANICS_ON_REJECTED_CONFIG: Releases = in_2_2(1, 4);
+/// Defaults may be put before the text.
+pub(crate) const PREFIXES_CONFIG: Releases = to_2_3_from_2_2(0);
+/// The pods get default binds followed by the text as it is.
+pub(crate) const PREFIXES_RAW_CONFIG: Releases = to_2_3_from_2_2(24);
+/// The webhook puts a dashboard bind before a text that has none.
+pub(crate) const PREFIXES_MISSING_DASHBOARD_BIND: Releases = in_2_2(0, 0);
 /// The config is mounted as `base.hocon`.
 pub(crate) const MOUNTS_BASE_HOCON: Releases = FROM_2_3;
 /// A changed config is sent to the running pods before any new pod is made.

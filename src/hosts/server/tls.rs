@@ -78,7 +78,10 @@ impl Files {
         let key = PrivateKeyDer::from_pem_slice(&pem.key)
             .map_err(|_| format!("{} holds no unencrypted private key in PEM form", self.key.display()))?;
 
-        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone")]
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone"
+        )]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let clients = match self.client_ca.as_deref().zip(pem.client_ca.as_deref()) {
             None => WebPkiClientVerifier::no_client_auth(),

@@ -26,7 +26,9 @@ pub(super) fn compare(meant: &Node, received: Option<&Node>, faults: &mut Faults
 fn compare_elements(array: &Node, meant: &[Node], received: &[Node], faults: &mut Faults) {
     let key = array.key_span().unwrap_or_default();
     // A triple-quoted element is followed by an empty one that is written nowhere.
-    for pair in received.windows(2).filter(|pair| pair[1].value_span().is_some_and(|span| span.range().is_empty())) {
+    for pair in
+        received.windows(2).filter(|pair| pair[1].value_span().is_some_and(|span| span.range().is_empty()))
+    {
         faults.add(FaultKind::ChangedValue, key, pair[0].value_span().unwrap_or_default());
     }
     if received.len() == meant.len() {

@@ -39,7 +39,9 @@ fn look_into_gateway(gateway: &Entry, usage: &Usage) -> Result<(), Failure> {
     if ["enable", "enabled"].into_iter().filter_map(|key| gateway.get(key)).any(is_false) {
         return Ok(());
     }
-    children(gateway, "listeners")?.flat_map(|(_, group)| group.fields()).try_for_each(|(_, entry)| expect_block(entry))
+    children(gateway, "listeners")?
+        .flat_map(|(_, group)| group.fields())
+        .try_for_each(|(_, entry)| expect_block(entry))
 }
 
 fn descend<'e, 't>(from: &'e Entry<'t>, path: &[&str]) -> Result<Option<&'e Entry<'t>>, Failure> {

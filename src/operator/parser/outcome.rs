@@ -41,7 +41,9 @@ impl Outcome {
         (faults.stake, faults.unprinted_roots) = match usage.printing {
             Printing::Always => (Stake::File, &[][..]),
             Printing::HotUpdates(left_out) if meant.is_some() => (Stake::HotUpdate, left_out),
-            _ => return Self { faults: attribute(faults.found, &parsed.runaway_comments), ..Self::default() },
+            _ => {
+                return Self { faults: attribute(faults.found, &parsed.runaway_comments), ..Self::default() };
+            }
         };
         let received = Receiver { usage, options, faults: &mut faults }.node(&parsed.root);
         if let Some(meant) = meant {
@@ -103,7 +105,9 @@ fn compare_ports(meant: &Node, read: &Entry, usage: &Usage, options: Options, fa
     if usage.operator.is(releases::KNOWS_DASHBOARD_HTTPS) {
         check("dashboard.listeners.https.bind", 0);
     }
-    for (kind, group) in read.get("listeners").filter(|_| usage.reads_listeners).into_iter().flat_map(Entry::fields) {
+    for (kind, group) in
+        read.get("listeners").filter(|_| usage.reads_listeners).into_iter().flat_map(Entry::fields)
+    {
         group.fields().for_each(|(name, _)| check(&format!("listeners.{kind}.{name}.bind"), 0));
     }
 }
@@ -113,7 +117,9 @@ fn attribute(mut faults: Vec<Fault>, runaway_comments: &[Span]) -> Vec<Fault> {
     let has_numeric_segment = faults.iter().any(|fault| fault.kind == FaultKind::NumericSegment);
     for fault in faults.iter_mut().filter(|fault| fault.kind == FaultKind::Misread) {
         let before = runaway_comments.partition_point(|comment| comment.start() <= fault.span.start());
-        if let Some(&comment) = runaway_comments[..before].last().filter(|last| fault.span.start() < last.end()) {
+        if let Some(&comment) =
+            runaway_comments[..before].last().filter(|last| fault.span.start() < last.end())
+        {
             (fault.kind, fault.span) = (FaultKind::RunawayComment, comment);
         }
     }

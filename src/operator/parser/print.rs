@@ -57,7 +57,8 @@ impl Printer {
     /// In quotes if it is empty or has a digit, a space or ASCII punctuation. Nothing is escaped.
     fn text(&mut self, text: &str) {
         let is_one_literal = text.starts_with('"') && text.ends_with('"') && text.matches('"').count() == 2;
-        let body = if self.library == Library::V1_2_7 || is_one_literal { text.trim_matches('"') } else { text };
+        let body =
+            if self.library == Library::V1_2_7 || is_one_literal { text.trim_matches('"') } else { text };
         let is_empty = if self.library == Library::V1_2_7 { body.is_empty() } else { text.is_empty() };
         let has_mark = body.bytes().any(|byte| matches!(byte, b' '..=b'~') && !byte.is_ascii_alphabetic());
         let quote = if is_empty || has_mark { "\"" } else { "" };

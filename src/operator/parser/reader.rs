@@ -28,7 +28,13 @@ enum Until {
 
 impl<'t> Reader<'t> {
     pub fn new(text: &'t str, library: Library) -> Self {
-        Self { tokens: Tokens::new(text), library, runaway_comments: Vec::new(), has_references: false, depth: 0 }
+        Self {
+            tokens: Tokens::new(text),
+            library,
+            runaway_comments: Vec::new(),
+            has_references: false,
+            depth: 0,
+        }
     }
 
     pub fn document(&mut self) -> Result<Entry<'t>, Stop> {
@@ -97,7 +103,11 @@ impl<'t> Reader<'t> {
             if self.library == Library::V1_2_15 {
                 self.comments();
             }
-            if self.tokens.current.line == line && self.has_more() && !self.tokens.is(",") && !self.tokens.is("}") {
+            if self.tokens.current.line == line
+                && self.has_more()
+                && !self.tokens.is(",")
+                && !self.tokens.is("}")
+            {
                 return Err(self.leftover());
             }
             self.comma()?;
@@ -117,7 +127,9 @@ impl<'t> Reader<'t> {
             match fields.get_mut(name).map(|entry| &mut entry.item) {
                 Some(Item::Array(elements)) => elements.push(element),
                 Some(_) => return Err(Cause::BadValue.at(key).into()),
-                None => fields.insert(name, Entry { key, value: element.value, item: Item::Array(vec![element]) }),
+                None => {
+                    fields.insert(name, Entry { key, value: element.value, item: Item::Array(vec![element]) })
+                }
             }
             return Ok(name);
         }
@@ -243,7 +255,8 @@ impl<'t> Reader<'t> {
         }
         self.tokens.advance();
         let taken = Span::new(start, self.tokens.previous_end);
-        let is_content = |line: &str| !matches!(line.trim_ascii().as_bytes(), [] | [b'#', ..] | [b'/', b'/', ..]);
+        let is_content =
+            |line: &str| !matches!(line.trim_ascii().as_bytes(), [] | [b'#', ..] | [b'/', b'/', ..]);
         if taken.of(self.tokens.text).split('\n').skip(1).any(is_content) {
             self.runaway_comments.push(taken);
         }

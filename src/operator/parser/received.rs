@@ -18,9 +18,9 @@ impl Receiver<'_, '_> {
         let is_variable = || self.options.flux_variables && entry.value.of(self.faults.text).contains("${");
         let value = match &entry.item {
             Item::Object(_) => return self.object(entry),
-            Item::Array(elements) => {
-                Value::Array(elements.iter().zip(1_usize..).map(|(entry, at)| self.element(entry, at)).collect())
-            }
+            Item::Array(elements) => Value::Array(
+                elements.iter().zip(1_usize..).map(|(entry, at)| self.element(entry, at)).collect(),
+            ),
             _ if is_variable() => Value::Unknown,
             Item::Integer(integer) => Value::Integer(*integer),
             Item::Keyword(word) => word.parse().map_or(Value::Null, Value::Bool),
@@ -112,7 +112,9 @@ fn broker_value(written: &str, dialect: Dialect) -> Option<Value> {
 pub(crate) fn safely_quoted(written: &str, dialect: Dialect) -> Option<String> {
     let meant = match broker_value(written, dialect)? {
         Value::String(text) => text,
-        Value::Float(_) | Value::Integer(_) | Value::BigInteger(_) => written.trim_start_matches('+').to_owned(),
+        Value::Float(_) | Value::Integer(_) | Value::BigInteger(_) => {
+            written.trim_start_matches('+').to_owned()
+        }
         _ => return None,
     };
     let keeps_quotes = meant.bytes().any(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());

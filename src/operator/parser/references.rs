@@ -76,10 +76,12 @@ impl<'t> Resolver<'_, 't> {
         let length = match item {
             Item::Reference(_) => return Err(Stop::Unsure),
             Item::Text(text) => text.len(),
-            Item::Object(fields) => {
-                fields.iter().try_fold(0, |sum, (key, field)| self.charge(&field.item).map(|()| sum + key.len()))?
+            Item::Object(fields) => fields
+                .iter()
+                .try_fold(0, |sum, (key, field)| self.charge(&field.item).map(|()| sum + key.len()))?,
+            Item::Array(elements) => {
+                elements.iter().try_for_each(|element| self.charge(&element.item)).map(|()| 0)?
             }
-            Item::Array(elements) => elements.iter().try_for_each(|element| self.charge(&element.item)).map(|()| 0)?,
             Item::Joined(pieces) => pieces.iter().try_for_each(|piece| self.charge(piece)).map(|()| 0)?,
             _ => 0,
         };

@@ -30,7 +30,12 @@ const REFUSES_READ_ONLY_ROOTS: Releases = Releases::up_to(v(5, 6, crate::setting
 
 impl Usage {
     /// `None` for the releases that have another parser, or none.
-    pub(crate) fn of(operator: Operator, broker: &Broker, text: &str, has_listeners_service: bool) -> Option<Self> {
+    pub(crate) fn of(
+        operator: Operator,
+        broker: &Broker,
+        text: &str,
+        has_listeners_service: bool,
+    ) -> Option<Self> {
         let is_early = operator.is(releases::BEFORE_2_2);
         let printing = match () {
             // The webhook puts its defaults before the text, and leaves the text as it is if that does not parse.

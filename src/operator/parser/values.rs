@@ -75,10 +75,13 @@ impl<'t> Reader<'t> {
     /// Adds the token in hand to a value, if both are of a kind that can be joined.
     pub fn join(&mut self, entry: &mut Entry<'t>) -> Result<bool, Stop> {
         let Token { kind, text, start, .. } = self.tokens.current;
-        let takes_pieces =
-            entry.item.takes_pieces() || self.library == Library::V1_2_15 && matches!(entry.item, Item::Integer(_));
-        let is_piece =
-            || self.opens_reference() || !is_reserved(text) || kind == Kind::Quoted && !self.opens_triple_quotes();
+        let takes_pieces = entry.item.takes_pieces()
+            || self.library == Library::V1_2_15 && matches!(entry.item, Item::Integer(_));
+        let is_piece = || {
+            self.opens_reference()
+                || !is_reserved(text)
+                || kind == Kind::Quoted && !self.opens_triple_quotes()
+        };
         if !(takes_pieces && is_piece()) {
             return Ok(false);
         }

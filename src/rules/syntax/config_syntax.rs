@@ -1,0 +1,102 @@
+use crate::hocon::{self, Error, ErrorKind};
+use crate::operator::{Cluster, Excuse, Obstacle, releases};
+use crate::report::{Edit, Finding, Fix, Severity, secrecy, text};
+use crate::resource::Reading;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The broker cannot read the config text.
+    ///
+    /// EMQX's HOCON is stricter than most: addresses, paths and sizes in plain bytes need double quotes, a file may
+    /// have no trailing comma, and `${NAME}` never reads the environment. A broker that cannot read its file does not
+    /// start. Its API does take trailing commas, so an edit can apply to a running cluster and then stop the next pod.
+    ///
+    /// This is only a warning where the text may still work: an `include` may supply a substitution, the image may
+    /// hold a release that reads it, or the operator (2.0, 2.1 and 2.2.6 to 2.2.23) re-prints it in a form that the
+    /// broker reads. Under those operators trailing commas are not reported. On an update, a syntax error counts as
+    /// old only if the text is unchanged.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       listeners.tcp.default {
+    ///         bind = 0.0.0.0:1883,
+    ///       }
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       listeners.tcp.default {
+    ///         bind = "0.0.0.0:1883"
+    ///       }
+    /// ```
+    ///
+    /// ## Fix
+    /// In files only: trailing commas are removed and unquoted values are quoted, if that makes the whole text readable.
+    ///
+    /// ## Report
+    /// <https://github.com/onedr0p/home-ops/pull/8184>, <https://github.com/emqx/emqx/issues/18422>
+    Rule::new("config-syntax", Check::Cluster(check))
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let (config, operator) = (&cluster.config, cluster.operator);
+    let (Some(Obstacle::Syntax(error, excuse)), Some(written)) = (config.obstacle(), config.text) else {
+        return;
+    };
+    let key = error
+        .key
+        .filter(|key| !secrecy::follows_sensitive_key(written, key.start()))
+        .map(|key| key.of(written));
+    let subject = key.map_or("the config".into(), |key| format!("`{}`", text::shown(key)));
+    let outcome = match excuse {
+        None if error.kind == ErrorKind::TrailingComma && operator.is(releases::FROM_2_2) => {
+            format!("{operator} mounts the text as it is, so no new pod will start")
+        }
+        None => "no new pod will start".into(),
+        Some(Excuse::Include) => "no new pod will start unless an included file sets it".into(),
+        Some(Excuse::OlderBroker) => {
+            "only older releases read it, and the image does not say which it holds".into()
+        }
+        Some(Excuse::Reprinted) => format!("it may work only as long as {operator} re-prints it"),
+    };
+    let severity = if excuse.is_some() { Severity::Warning } else { Severity::Error };
+    let message = format!("EMQX cannot read {subject}: {error}; {outcome}");
+    let finding = Finding::new(severity, &config.field, message, help(cluster, error, written))
+        .with_span(error.span)
+        .with_subject(written)
+        .with_fix(fix(cluster, written));
+    findings.push(if let Some(key) = key { finding.with_key(key) } else { finding });
+}
+
+fn help(cluster: &Cluster, error: &Error, written: &str) -> String {
+    let is_flux_name = |c: char| c.is_ascii_uppercase() || c == '_';
+    let variable = written.get(error.span.start()..).and_then(|rest| rest.strip_prefix("${"));
+    if cluster.emqx.spec.reading == Reading::File
+        && variable.is_some_and(|name| name.starts_with(is_flux_name))
+    {
+        return format!("if Flux fills this in, check with `--flux`; otherwise, {}", error.help());
+    }
+    error.help().into()
+}
+
+fn fix(cluster: &Cluster, written: &str) -> Option<Fix> {
+    let repairs = hocon::repairs(written, cluster.config.options)?;
+    let splice = |(span, replacement)| Edit::Splice(cluster.config.field.clone(), span, replacement);
+    let summary = match (
+        repairs.iter().any(|(_, new)| new.is_empty()),
+        repairs.iter().all(|(_, new)| new.is_empty()),
+    ) {
+        (_, true) => "removed trailing commas",
+        (true, false) => "removed trailing commas and quoted values",
+        (false, false) => "quoted values",
+    };
+    Some(Fix::for_files(summary, repairs.into_iter().map(splice).collect()))
+}

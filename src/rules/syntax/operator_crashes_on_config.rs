@@ -1,0 +1,63 @@
+use super::parser_findings::{self, WRITE_THE_VALUE};
+use crate::operator::parser::{FaultKind, Harm, Stake};
+use crate::operator::{Cluster, Obstacle, releases};
+use crate::report::Finding;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The config makes the operator's own HOCON parser panic or loop for ever.
+    ///
+    /// One operator serves every cluster, and it meets the same resource again each time that it restarts.
+    ///
+    /// | Text | The operator |
+    /// | --- | --- |
+    /// | ends inside `${`, or inside an array after an element of several words | never returns |
+    /// | a value that is not a block at `node`, `dashboard`, `dashboard.listeners` or its `http` or `https` | panics, in 2.2 |
+    /// | the same at `listeners`, `listeners.<type>.<name>`, `gateway` or within a gateway | panics, in 2.2.0 to 2.2.18 |
+    /// | `${a.b}` where `a` is not a block | panics |
+    /// | `${?NAME}` that names no key | panics on joining or printing it |
+    /// | the whole config in braces | panics, in 2.2.6 to 2.2.23 |
+    /// | anything that its parser rejects | panics, in 2.2.1 to 2.2.4 |
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       dashboard.listeners.http = 18083
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       dashboard.listeners.http.bind = 18083
+    /// ```
+    ///
+    /// ## Fix
+    /// In files only, and only for rejected text: as for `operator-cannot-parse-config`.
+    Rule::new("operator-crashes-on-config", Check::Cluster(check))
+        .on(releases::USES_GO_HOCON)
+        .protecting_the_operator()
+}
+
+const OUTCOME: &str = "which stops it for every cluster";
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    if let Some(Obstacle::Crash(failure)) = cluster.config.obstacle() {
+        let fails = if failure.cause.harm() == Harm::Hangs { "loops for ever on" } else { "panics on" };
+        findings.push(parser_findings::of_failure(cluster, failure, fails, OUTCOME));
+    }
+    for fault in cluster.config.faults().filter(|fault| fault.kind == FaultKind::Unprintable) {
+        let when = if fault.stake == Stake::HotUpdate { " when the config changes" } else { "" };
+        let message = format!(
+            "{} is an optional substitution that names no key, and {} panics on printing it{when}, {OUTCOME}",
+            parser_findings::name(fault),
+            cluster.operator
+        );
+        findings.push(parser_findings::of_fault(cluster, fault, message, WRITE_THE_VALUE));
+    }
+}

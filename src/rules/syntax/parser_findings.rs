@@ -1,0 +1,140 @@
+//! What the rules about the operator's parser share: the words for each cause, severities and fixes.
+
+use crate::hocon::{Node, Value};
+use crate::operator::parser::{self, Cause, Failure, Fault, FaultKind, Stake};
+use crate::operator::{Cluster, Config};
+use crate::report::{Edit, Finding, Fix, Severity, Span, secrecy};
+
+pub(super) const USE_SLASHES: &str = "start the comment with `//` instead of `#`";
+pub(super) const WRITE_WHOLE_ARRAY: &str =
+    "write the whole array, or give the key a name that starts with a letter";
+
+/// What the parser fails on, and what to write instead.
+fn describe(cause: Cause) -> (&'static str, &'static str) {
+    match cause {
+        Cause::NumericSegment => ("a key with a segment that starts with a digit", WRITE_WHOLE_ARRAY),
+        Cause::CommentInArray => ("this `#` comment in an array", USE_SLASHES),
+        Cause::RunawayComment => ("what is left after this `#` comment swallows a bracket", USE_SLASHES),
+        Cause::Leftover => (
+            "what follows a value on this line",
+            "put the value in double quotes, and a comma between two values",
+        ),
+        Cause::BadKey => ("this key", "write `key = value`, with a key that starts with a letter"),
+        Cause::BadValue => ("this value", "put the value in double quotes"),
+        Cause::Unbalanced => {
+            ("this bracket", "pair every bracket, and put each closing one on a line of its own")
+        }
+        Cause::Include => (
+            "this `include`, whose file it seeks on its own disk",
+            "write `include \"path\"`, without `required`",
+        ),
+        Cause::RootBracket => {
+            ("outer braces after the defaults that it puts first", "remove the outer braces")
+        }
+        Cause::Unresolved => (
+            "a substitution that names no key of the text itself",
+            "write the value out: it sees no included file",
+        ),
+        Cause::EndlessSubstitution => ("a `${` that is never closed", "add the missing `}`"),
+        Cause::EndlessArray => ("an array that is never closed", "add the missing `]`"),
+        Cause::NotAnObject => (
+            "a value where it expects a block",
+            "write a block here, as in `listeners.tcp.default { bind = 1883 }`, or remove the key",
+        ),
+        Cause::Nil => ("an optional substitution that names no key", WRITE_THE_VALUE),
+        Cause::Unreadable => {
+            ("a gateway that it prints and cannot read back", "put the gateway's values in double quotes")
+        }
+    }
+}
+
+pub(super) const WRITE_THE_VALUE: &str = "write the value out, or set the key through an `EMQX_*` variable";
+
+/// `fails` says how, as in "cannot parse", and `outcome` what follows.
+pub(super) fn of_failure(cluster: &Cluster, failure: Failure, fails: &str, outcome: &str) -> Finding {
+    let (config, Failure { cause, span }) = (&cluster.config, failure);
+    let text = config.text.unwrap_or_default();
+    let (what, mut help) = describe(cause);
+    if let (Some(Err(error)), parser::Harm::Rejects) = (&config.parsed, cause.harm())
+        && cause != Cause::Unresolved
+    {
+        help = error.help();
+    }
+    let is_comment = matches!(cause, Cause::CommentInArray | Cause::RunawayComment);
+    let setting = config.as_written().filter(|_| !is_comment).and_then(|root| setting_at(root, span.start()));
+    let fix = match (cause, &setting) {
+        _ if is_comment => Some(slashes(config, span)),
+        (Cause::Leftover | Cause::BadValue, Some((_, node))) => {
+            node.value_span().and_then(|value| quotes(config, value))
+        }
+        _ => None,
+    };
+    let key = setting.filter(|_| !secrecy::follows_sensitive_key(text, span.start())).map(|(key, _)| key);
+    let place =
+        key.as_ref().map(|key| format!(" at `{}`", crate::report::text::shown(key))).unwrap_or_default();
+    let message = format!("{} {fails} {what}{place}, {outcome}", cluster.operator);
+    let finding =
+        Finding::error(&config.field, message, help).with_span(span).with_subject(text).with_fix(fix);
+    if let Some(key) = key { finding.with_key(&key) } else { finding }
+}
+
+/// The innermost setting whose key or value is written at an offset, and its path.
+fn setting_at(node: &Node, offset: usize) -> Option<(String, &Node)> {
+    let elements =
+        (1_usize..).zip(node.elements()).map(|(position, element)| (position.to_string(), element));
+    let mut children = node.fields().map(|(key, field)| (key.to_owned(), field)).chain(elements);
+    children.find_map(|(key, child)| {
+        // The dot before a segment counts as part of it.
+        let is_in_key =
+            child.key_span().is_some_and(|span| (span.start()..=span.end()).contains(&(offset + 1)));
+        let is_in_value = child.value_span().is_some_and(|span| span.range().contains(&offset));
+        match setting_at(child, offset) {
+            Some((inner, found)) => Some((format!("{key}.{inner}"), found)),
+            None => {
+                (is_in_key || is_in_value && !matches!(child.value, Value::Object(_))).then_some((key, child))
+            }
+        }
+    })
+}
+
+/// The setting, as a message names it.
+pub(super) fn name(fault: &Fault) -> String {
+    fault.key.as_ref().map_or("a setting".into(), |key| format!("`{key}`"))
+}
+
+pub(super) fn of_fault(cluster: &Cluster, fault: &Fault, message: String, help: &str) -> Finding {
+    // The file is sound, and what is lost from one update may be in force already. Only an unusable print is proven.
+    let breaks_this_update = || {
+        !matches!(fault.kind, FaultKind::ChangedValue | FaultKind::RunawayComment | FaultKind::Misread)
+            && cluster
+                .stored
+                .as_ref()
+                .is_some_and(|stored| stored.config().json.as_str() != cluster.config.text)
+    };
+    let is_proven = fault.stake != Stake::HotUpdate || breaks_this_update();
+    let severity = if is_proven { Severity::Error } else { Severity::Warning };
+    let finding = Finding::new(severity, &cluster.config.field, message, help).with_span(fault.span);
+    if let Some(key) = &fault.key { finding.with_key(key) } else { finding }
+}
+
+pub(super) fn quotes(config: &Config, value: Span) -> Option<Fix> {
+    let quoted = parser::safely_quoted(value.of(config.text?), config.options.dialect)?;
+    Some(Fix::for_files(
+        "put the value in double quotes",
+        vec![Edit::Splice(config.field.clone(), value, quoted)],
+    ))
+}
+
+/// Turns the `#` that starts a span into `//`, and likewise each one that starts a later line of it.
+pub(super) fn slashes(config: &Config, comment: Span) -> Fix {
+    let (mut edits, mut at) = (Vec::new(), comment.start());
+    for line in comment.of(config.text.unwrap_or_default()).split_inclusive('\n') {
+        let content = line.trim_ascii_start();
+        if content.starts_with('#') {
+            let hash = at + line.len() - content.len();
+            edits.push(Edit::Splice(config.field.clone(), Span::new(hash, hash + 1), "//".into()));
+        }
+        at += line.len();
+    }
+    Fix::for_files("started the comment with `//`", edits)
+}
