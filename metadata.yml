@@ -1,9 +1,14 @@
 # Embedded in dist/policy.wasm by `make policy`.
 rules:
   - apiGroups: [apps.emqx.io]
-    apiVersions: [v2alpha1, v2beta1, v2, v3beta1]
+    apiVersions: ["*"]
     resources: [emqxes, rebalances]
     operations: [CREATE, UPDATE]
+  # For the audit scanner, which skips wildcards and gives up on a version that the cluster does not serve.
+  - apiGroups: [apps.emqx.io]
+    apiVersions: [v2beta1]
+    resources: [emqxes, rebalances]
+    operations: [CREATE]
 # The module can mutate, but does so only under the `mutate` setting.
 mutating: true
 backgroundAudit: true

@@ -1,0 +1,21 @@
+# Two constraints, because Gatekeeper's action is per constraint and not per violation.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - deny.yaml
+  - warn.yaml
+patches:
+  # With the same settings, both constraints ask the provider the same question and can share its answer.
+  - target:
+      kind: EmqxPolicy
+    patch: |
+      apiVersion: constraints.gatekeeper.sh/v1beta1
+      kind: EmqxPolicy
+      metadata:
+        name: both-constraints
+      spec:
+        parameters:
+          operatorServiceAccount: system:serviceaccount:emqx-operator-system:emqx-operator
+          settings:
+            operatorVersion: 2.2.29
+            enforce: true

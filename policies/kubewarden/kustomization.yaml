@@ -1,0 +1,20 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - audit-access.yaml
+  - validating.yaml
+  # - warn-only.yaml  # in place of validating.yaml, for a first roll-out
+  # - mutating.yaml  # beside validating.yaml, to apply defaults
+patches:
+  # The module's address, and the settings that all the policies share.
+  - target:
+      kind: ClusterAdmissionPolicy
+    patch: |
+      apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        name: every-policy
+      spec:
+        module: registry://registry.example.com/emqx-policy:v0.1.0
+        settings:
+          operatorVersion: 2.2.29
