@@ -13,6 +13,8 @@ pub mod operator_parser {
 pub use crate::report::Span;
 pub use crate::settings::Version;
 
+pub const SETTING_KEYS: [&str; crate::Settings::KEYS.len()] = crate::Settings::KEYS;
+
 #[cfg(feature = "manifest")]
 pub use catalogue::{PredictedService, RuleEntry, fix, predicted_services, rule_entries};
 

@@ -1,0 +1,14 @@
+# broken.yaml, with each finding's advice taken.
+apiVersion: apps.emqx.io/v2beta1
+kind: EMQX
+metadata:
+  name: broker
+spec:
+  image: emqx/emqx:5.8.9
+  config:
+    data: |
+      mqtt.max_inflight = 64
+      listeners.tcp.internal-apps.bind = "0.0.0.0:11883"
+  replicantTemplate:
+    spec:
+      replicas: 2

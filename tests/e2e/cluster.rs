@@ -1,0 +1,125 @@
+//! A real API server with its etcd. No scenario needs a node.
+
+use std::fs;
+use std::path::{self, Path};
+use std::process::Command;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use testbed::{Authority, Daemon, eventually, free_address};
+
+use crate::suite::Need;
+use crate::tools::{self, Printed, command, run};
+
+/// Relative to the cluster's folder.
+pub const KUBECONFIG: &str = "kubeconfig";
+const TOKEN: &str = "e2e-administrator";
+
+/// Whose definition of the EMQX kind to install.
+#[derive(Clone, Copy)]
+pub enum Crds {
+    Own,
+    Upstream,
+}
+
+pub struct Cluster {
+    api_server: Daemon,
+    _etcd: Daemon,
+    /// Signs tls.crt in the folder, which every server presents.
+    pub authority: Authority,
+    folder: TempDir,
+}
+
+impl Cluster {
+    pub fn start() -> Result<Self> {
+        let (folder, authority) = (tools::scratch()?, Authority::new()?);
+        authority.issue(folder.path())?;
+        let (store, peers, api) = (free_address()?, free_address()?, free_address()?);
+        let etcd = format!(
+            "--data-dir etcd --listen-client-urls http://{store} --advertise-client-urls http://{store}
+             --listen-peer-urls http://{peers} --initial-advertise-peer-urls http://{peers}
+             --initial-cluster default=http://{peers}"
+        );
+        let etcd = Daemon::start(command("etcd", &folder, &etcd))?;
+
+        fs::write(folder.path().join("tokens.csv"), format!("{TOKEN},administrator,1,system:masters\n"))?;
+        let api_server = format!(
+            "--etcd-servers http://{store} --bind-address {ip} --advertise-address {ip} --secure-port {port}
+             --tls-cert-file tls.crt --tls-private-key-file tls.key --token-auth-file tokens.csv
+             --service-account-key-file tls.key --service-account-signing-key-file tls.key
+             --service-account-issuer https://{api} --service-cluster-ip-range 10.96.0.0/12
+             --endpoint-reconciler-type none --disable-admission-plugins ServiceAccount",
+            ip = api.ip(),
+            port = api.port(),
+        );
+        let api_server = Daemon::start(command("kube-apiserver", &folder, &api_server))?;
+
+        let kubeconfig = json!({
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": "e2e",
+            "contexts": [{"name": "e2e", "context": {"cluster": "e2e", "user": "e2e"}}],
+            "clusters": [{"name": "e2e", "cluster": {"server": format!("https://{api}"), "certificate-authority": "ca.crt"}}],
+            "users": [{"name": "e2e", "user": {"token": TOKEN}}],
+        });
+        fs::write(folder.path().join(KUBECONFIG), kubeconfig.to_string())?;
+
+        let mut cluster = Self { api_server, _etcd: etcd, authority, folder };
+        for path in ["/readyz", "/api/v1/namespaces/default"] {
+            let is_served = |_: &Daemon| {
+                run(&mut kubectl(cluster.folder.path(), &format!("get --raw {path}")), "")?.success()
+            };
+            cluster.api_server.wait_for("the API server", is_served)?;
+        }
+        Ok(cluster)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn ca_bundle(&self) -> String {
+        BASE64_STANDARD.encode(self.authority.pem())
+    }
+
+    /// The arguments are split at spaces.
+    pub fn kubectl(&self, arguments: &str) -> Result<Printed> {
+        run(&mut kubectl(self.folder(), arguments), "")
+    }
+
+    /// Runs a verb such as `apply` on manifests.
+    pub fn send(&self, verb: &str, manifests: &impl ToString) -> Result<Printed> {
+        run(&mut kubectl(self.folder(), &format!("{verb} --filename -")), &manifests.to_string())
+    }
+
+    pub fn apply_all(&self, manifests: &[Value]) -> Result<Printed> {
+        self.send("apply", &json!({"apiVersion": "v1", "kind": "List", "items": manifests}))?.success()
+    }
+
+    pub fn get(&self, resource: &str) -> Result<Value> {
+        self.kubectl(&format!("get {resource} --output json"))?.json()
+    }
+
+    /// Installs the CRDs in a file or a folder.
+    pub fn define(&self, path: &Path) -> Result<()> {
+        // The upstream ones are too large for `apply`.
+        run(kubectl(self.folder(), "create --filename").arg(path::absolute(path)?), "")?.success()?;
+        eventually("the CRDs", || self.kubectl("wait crd --all --for condition=Established")?.success())?;
+        Ok(())
+    }
+
+    pub fn define_emqx(&self, crds: Crds) -> Result<()> {
+        match crds {
+            Crds::Own => self.define(Path::new("tests/e2e/crd.yaml")),
+            Crds::Upstream => {
+                self.define(&Need::Upstream.path()?.join("crds/2.2.29/apps.emqx.io_emqxes.yaml"))
+            }
+        }
+    }
+}
+
+fn kubectl(folder: &Path, arguments: &str) -> Command {
+    command("kubectl", folder, &format!("--kubeconfig {KUBECONFIG} --cache-dir cache {arguments}"))
+}

@@ -1,0 +1,82 @@
+//! A cluster with the policy installed from the shipped manifests, through one of its hosts.
+
+mod gatekeeper;
+pub mod policy_server;
+pub mod webhook;
+
+use std::net::SocketAddr;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+use testbed::Daemon;
+
+use crate::cluster::{Cluster, Crds};
+use crate::shipped::example;
+
+/// Broken resources that were stored before the policy came.
+pub const LEGACY: [&str; 2] = ["legacy", "legacy-in-outage"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Host {
+    Webhook,
+    PolicyServer,
+    Gatekeeper,
+}
+
+#[derive(Clone, Copy)]
+pub enum Rollout {
+    WarnOnly,
+    /// With defaults too.
+    Enforcing,
+}
+
+/// The process that runs the rules: `serve` or policy-server.
+pub struct Judge {
+    pub daemon: Daemon,
+    pub address: SocketAddr,
+}
+
+pub struct Stage {
+    pub judge: Judge,
+    _gatekeeper: Option<gatekeeper::Gatekeeper>,
+    pub cluster: Cluster,
+    rollout: Rollout,
+}
+
+impl Stage {
+    pub fn new(host: Host, rollout: Rollout, crds: Crds) -> Result<Self> {
+        let cluster = Cluster::start()?;
+        cluster.define_emqx(crds)?;
+        for name in LEGACY {
+            let mut legacy = example("defaulted", name)?;
+            legacy["metadata"]["finalizers"] = json!(["example.com/cleanup"]);
+            legacy["spec"]["replicantTemplate"] = json!({"spec": {"replicas": 2}});
+            cluster.send("apply", &legacy)?.success()?;
+        }
+        let (judge, gatekeeper) = match host {
+            Host::Webhook => (webhook::install(&cluster, rollout)?, None),
+            Host::PolicyServer => (policy_server::install(&cluster, rollout)?, None),
+            Host::Gatekeeper => {
+                gatekeeper::install(&cluster, rollout).map(|(judge, engine)| (judge, Some(engine)))?
+            }
+        };
+        let mut stage = Self { judge, _gatekeeper: gatekeeper, cluster, rollout };
+        stage.wait_until_in_force()?;
+        Ok(stage)
+    }
+
+    /// The API server and the engines take up new configuration in their own time.
+    pub fn wait_until_in_force(&mut self) -> Result<()> {
+        let mut probes = vec![(example("broken", "probe")?, "[template-without-spec]")];
+        if let Rollout::Enforcing = self.rollout {
+            probes.push((example("defaulted", "probe")?, "defaulted:"));
+        }
+        self.judge.daemon.wait_for("the policy to be in force", |_| {
+            for (probe, sign) in &probes {
+                let said = self.cluster.send("create --dry-run=server", probe)?.stderr;
+                ensure!(said.contains(sign), "`{sign}` is not in: {said}");
+            }
+            Ok(())
+        })
+    }
+}

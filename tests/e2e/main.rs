@@ -1,0 +1,67 @@
+//! `make e2e`: the shipped manifests, the server and the module against real programs on loopback.
+//!
+//! Arguments select scenarios by name, as with `cargo test`. Those that need a program or a folder that is not
+//! at hand are listed as skipped.
+
+mod admission;
+#[path = "../rules/case.rs"]
+#[allow(dead_code, reason = "shared with the rule harness, which reads the rest of a case")]
+mod case;
+mod cluster;
+mod gatekeeper;
+mod hosts;
+mod kubewarden;
+mod manifests;
+mod registry;
+mod rego;
+mod restart;
+mod services;
+mod shipped;
+mod suite;
+mod tools;
+
+use std::process::ExitCode;
+
+use cluster::{Cluster, Crds};
+use hosts::{Host, Rollout, Stage};
+use suite::{Need, Scenario, Suite};
+
+fn main() -> ExitCode {
+    let mut suite = Suite::default();
+    let upstream = Need::Upstream;
+    let gatekeeper = [Need::Program("gatekeeper"), Need::GatekeeperCrds];
+    let policy_server = [Need::Program("policy-server")];
+
+    for (name, needs, host, crds) in [
+        ("webhook", [].as_slice(), Host::Webhook, Crds::Own),
+        ("webhook-upstream-crd", &[upstream], Host::Webhook, Crds::Upstream),
+        ("policy-server", &policy_server, Host::PolicyServer, Crds::Own),
+        ("gatekeeper", &gatekeeper, Host::Gatekeeper, Crds::Own),
+    ] {
+        let own: &[Scenario<Stage>] = if host == Host::Webhook { restart::SCENARIOS } else { &[] };
+        suite.add(
+            name,
+            needs,
+            move || Stage::new(host, Rollout::Enforcing, crds),
+            &[admission::ENFORCING, own].concat(),
+        );
+    }
+    for (name, needs, host, own) in [
+        ("webhook-warn-only", [].as_slice(), Host::Webhook, [].as_slice()),
+        ("policy-server-warn-only", &policy_server, Host::PolicyServer, kubewarden::AUDIT),
+        ("gatekeeper-warn-only", &gatekeeper, Host::Gatekeeper, gatekeeper::SCENARIOS),
+    ] {
+        suite.add(
+            name,
+            needs,
+            move || Stage::new(host, Rollout::WarnOnly, Crds::Own),
+            &[admission::WARN_ONLY, own].concat(),
+        );
+    }
+    suite.add("api-server", &[], Cluster::start, &[services::SCENARIOS, manifests::BUILT_IN].concat());
+    suite.add("engine-crds", &[upstream], Cluster::start, manifests::ENGINES);
+    suite.add("opa", &[], tools::scratch, rego::SCENARIOS);
+    suite.add("registry", &[], registry::Registry::start, registry::SCENARIOS);
+    suite.add("kwctl", &[Need::Program("kwctl")], registry::Registry::start, kubewarden::KWCTL);
+    suite.run()
+}

@@ -1,0 +1,51 @@
+//! The Services that the operator model predicts for the rules' fixtures, put to the real API server.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use emqx_policy::Settings;
+use emqx_policy::unstable::{predicted_services, rule_entries};
+
+use crate::case::cases_of;
+use crate::cluster::Cluster;
+use crate::suite::{Scenario, scenarios};
+
+pub const SCENARIOS: &[Scenario<Cluster>] = scenarios![services_are_refused_exactly_when_a_rule_says_so];
+
+fn services_are_refused_exactly_when_a_rule_says_so(cluster: &mut Cluster) -> Result<()> {
+    let predictions = predictions()?;
+    let mut disagreements = Vec::new();
+    for ((manifest, refused), case) in &predictions {
+        let printed = cluster.send("create --dry-run=server --validate=false", manifest)?;
+        if printed.succeeded == *refused {
+            disagreements.push(format!(
+                "{case}: predicted refused={refused}: {}{}{manifest}",
+                printed.stdout, printed.stderr
+            ));
+        }
+    }
+    ensure!(disagreements.is_empty(), "\n{}", disagreements.join("\n\n"));
+
+    let refused = predictions.keys().filter(|(_, refused)| *refused).count();
+    ensure!(refused > 0 && refused < predictions.len(), "the fixtures do not show both outcomes");
+    print!("{} distinct Services, {refused} of them refused ... ", predictions.len());
+    Ok(())
+}
+
+/// Each distinct Service and whether it is refused, with a case that gives it.
+fn predictions() -> Result<BTreeMap<(String, bool), String>> {
+    let mut predictions = BTreeMap::new();
+    // What the rules for files find never gets past the CRD, and so never reaches the operator.
+    for rule in rule_entries().into_iter().filter(|rule| !rule.is_file_only) {
+        for case in cases_of(rule.name).into_iter().filter(|case| !case.file) {
+            let settings = Settings::from_json(&case.settings())?;
+            for object in [Some(case.object()), case.fixed()].iter().flatten() {
+                for service in predicted_services(object, &settings) {
+                    let prediction = (service.manifest.to_string(), service.refused);
+                    predictions.entry(prediction).or_insert_with(|| format!("{}: {}", rule.name, case.case));
+                }
+            }
+        }
+    }
+    Ok(predictions)
+}

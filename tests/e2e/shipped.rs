@@ -1,0 +1,52 @@
+//! The files in policies/ and examples/, as a user would get them.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use emqx_policy::{Settings, Verdict, review};
+use serde_json::{Value, json};
+
+use crate::case::request;
+use crate::tools::{self, command, run};
+
+/// A change that the docs tell a user to make: in a file under policies/, this text becomes that.
+pub type Edit = (&'static str, &'static str, &'static str);
+
+/// What `kubectl apply -k policies/<folder>` would send after the edits.
+pub fn render(folder: &str, edits: &[Edit]) -> Result<Vec<Value>> {
+    let copy = tools::scratch()?;
+    run(Command::new("cp").args(["-R", "policies/."]).arg(copy.path()), "")?.success()?;
+    for (file, from, to) in edits {
+        let path = copy.path().join(file);
+        let text = tools::read(&path)?;
+        ensure!(text.contains(from), "policies/{file} has no `{from}`");
+        fs::write(&path, text.replacen(from, to, 1))?;
+    }
+    tools::documents(
+        &run(&mut command("kubectl", &copy, &format!("kustomize {folder}")), "")?.success()?.stdout,
+    )
+}
+
+pub fn of_kind(manifests: &[Value], ending: &str) -> Vec<Value> {
+    manifests.iter().filter(|manifest| tools::text(&manifest["kind"]).ends_with(ending)).cloned().collect()
+}
+
+/// One of examples/, under another name.
+pub fn example(file: &str, name: &str) -> Result<Value> {
+    let mut object: Value = serde_norway::from_str(&tools::read(format!("examples/{file}.yaml"))?)?;
+    object["metadata"]["name"] = name.into();
+    Ok(object)
+}
+
+/// A resource with a warning and no error.
+pub fn questionable(name: &str) -> Result<Value> {
+    let mut object = example("mended", name)?;
+    object["spec"]["config"]["data"] = "cluster.discovery_strategy = manual".into();
+    Ok(object)
+}
+
+/// What the library says of a new resource under the shipped settings, and so what every host must say.
+pub fn verdict(object: &Value) -> Result<Verdict> {
+    Ok(review(&request(object, None), &Settings::from_json(&json!({"operatorVersion": "2.2.29"}))?))
+}
