@@ -1,6 +1,7 @@
 //! Build tooling. Run it from the project's root, as `cargo run --package xtask -- TASK`.
 
 mod annotate;
+mod crd_facts;
 
 use anyhow::Result;
 use clap::Parser;
@@ -9,10 +10,13 @@ use clap::Parser;
 enum Task {
     /// Embed metadata.yml in the Kubewarden module
     Annotate(annotate::Args),
+    /// Derive data/crd/released.txt from a clone of the operator
+    CrdFacts(crd_facts::Args),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Annotate(args) => annotate::run(&args),
+        Task::CrdFacts(args) => crd_facts::run(&args),
     }
 }
