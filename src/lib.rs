@@ -6,6 +6,8 @@ mod admission;
 mod broker;
 mod hocon;
 mod hosts;
+#[cfg(feature = "manifest")]
+mod manifest;
 mod operator;
 mod report;
 mod resource;
@@ -15,5 +17,7 @@ mod settings;
 pub mod unstable;
 
 pub use admission::{Verdict, review};
+#[cfg(feature = "cli")]
+pub use hosts::cli::run_cli;
 pub use report::{AppliedFix, Finding, Severity};
 pub use settings::{Settings, SettingsError};

@@ -1,5 +1,7 @@
 //! The ways in. Each is a thin shell round `admission`, behind a feature of its own.
 
+#[cfg(feature = "cli")]
+pub(crate) mod cli;
 #[cfg(feature = "kubewarden")]
 mod kubewarden;
 #[cfg(feature = "server")]

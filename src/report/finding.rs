@@ -87,6 +87,12 @@ impl Finding {
         Self::new(Severity::Warning, field, message, help)
     }
 
+    /// Names the rule of a finding that is made outside the rules.
+    #[cfg(feature = "manifest")]
+    pub(crate) fn of_rule(self, rule: &'static str) -> Self {
+        Self { rule, ..self }
+    }
+
     pub(crate) fn with_key(self, key: &str) -> Self {
         Self { key: Some(text::shown(key).into_owned()), ..self }
     }

@@ -1,0 +1,163 @@
+//! `emqx-policy check`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::diagnostic::{Diagnostic, Failure};
+use super::input::Paths;
+use super::options::{self, JudgingArgs};
+use super::outcomes::{self, Outcomes};
+use super::output::{self, counted, inert};
+use super::{Status, github, sarif};
+use crate::manifest::{Checker, Report, Upgrade};
+use crate::report::Severity;
+use crate::settings::{Releases, Version};
+
+const EXAMPLES: &str = "\
+Examples:
+  emqx-policy check deploy/ --settings policy.yaml
+  kustomize build overlays/prod | emqx-policy check - --format github
+  emqx-policy check emqx.yaml --old <(git show main:emqx.yaml)
+  emqx-policy check emqx.yaml --operator-version 2.1.4 --upgrade-operator 2.2.0";
+
+/// How many findings people are shown, for one resource and in all.
+const MAX_SHOWN_FOR_RESOURCE: usize = 20;
+const MAX_SHOWN: usize = 200;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(flatten)]
+    inputs: Paths,
+    /// Judge as updates of the resources in this file or folder, paired by namespace and name
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["upgrade_operator", "upgrade_broker"])]
+    old: Option<PathBuf>,
+    /// Report only what an upgrade to this operator release would newly break
+    #[arg(long, value_name = "VERSION", value_parser = options::operator_version)]
+    upgrade_operator: Option<Version>,
+    /// Report only what an upgrade to this EMQX release would newly break
+    #[arg(long, value_name = "VERSION", value_parser = options::broker_version)]
+    upgrade_broker: Option<Releases>,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    /// Exit with 1 for warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Show source lines even when not on a terminal; they may hold passwords
+    #[arg(long)]
+    show_source: bool,
+    #[command(flatten)]
+    judging: JudgingArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Human,
+    Json,
+    Sarif,
+    Github,
+}
+
+type Checked = Outcomes<Report>;
+
+pub(super) fn run(args: &Args) -> Result<Status, Failure> {
+    let upgrade = Upgrade::to(args.upgrade_operator, args.upgrade_broker);
+    let checker = Checker { upgrade, ..args.judging.checker(&args.inputs, args.old.as_deref())? };
+    let shows_source = args.format == Format::Human && output::shows_source(args.show_source);
+    let files = args.inputs.map(|file| {
+        file.each_resource(shows_source, |source, resource| Some(checker.check(source, resource)))
+    });
+    let reports = || files.iter().flat_map(|file| &file.results);
+
+    match args.format {
+        Format::Human => output::print(|out| human(out, &files, args))?,
+        Format::Json => output::print_json(&outcomes::Json::of(&files))?,
+        Format::Sarif => output::print_json(&sarif::log(diagnostics(&files)))?,
+        Format::Github => output::print(|out| {
+            diagnostics(&files)
+                .try_for_each(|diagnostic| writeln!(out, "{}", github::annotation(&diagnostic)))?;
+            writeln!(out, "{}", summary(&files, args))
+        })?,
+    }
+    if args.format != Format::Github {
+        files.iter().for_each(Outcomes::report_problems);
+    }
+    outcomes::note_if_none(reports().count(), files.len());
+
+    let is_denied = |report: &Report| !report.allowed || args.deny_warnings && !report.findings.is_empty();
+    Ok(if files.iter().any(|file| !file.problems.is_empty()) {
+        Status::Unreadable
+    } else if reports().any(is_denied) {
+        Status::Denied
+    } else {
+        Status::Allowed
+    })
+}
+
+fn findings_of<'d>(file: &'d str, report: &'d Report) -> impl Iterator<Item = Diagnostic<'d>> {
+    report.findings.iter().map(|finding| Diagnostic::of_finding(file, &report.identity, finding))
+}
+
+fn diagnostics(files: &[Checked]) -> impl Iterator<Item = Diagnostic<'_>> {
+    files.iter().flat_map(|Outcomes { file, results, problems, .. }| {
+        let problems = problems.iter().map(|problem| Diagnostic::of_problem(file, problem));
+        problems.chain(results.iter().flat_map(|report| findings_of(file, report)))
+    })
+}
+
+fn count(files: &[Checked], severity: Severity) -> usize {
+    let findings = files.iter().flat_map(|file| &file.results).flat_map(|report| &report.findings);
+    findings.filter(|finding| finding.severity == severity).count()
+}
+
+fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> {
+    let has_colour = output::has_colour(&io::stdout());
+    let (errors, warnings) = (count(files, Severity::Error), count(files, Severity::Warning));
+    // Warnings get only the room that errors leave.
+    let (mut error_room, mut warning_room) = (MAX_SHOWN, MAX_SHOWN.saturating_sub(errors));
+    let mut shown = 0;
+    for Outcomes { file, text, results, .. } in files {
+        for report in results {
+            for diagnostic in findings_of(file, report).take(MAX_SHOWN_FOR_RESOURCE) {
+                let room =
+                    if diagnostic.severity == Severity::Error { &mut error_room } else { &mut warning_room };
+                if *room > 0 {
+                    (*room, shown) = (*room - 1, shown + 1);
+                    writeln!(out, "{}\n", diagnostic.render(text.as_deref(), has_colour))?;
+                }
+            }
+            for default in &report.defaults {
+                let said = format!("{file}: {}, {}: {}", report.identity, default.field, default.summary);
+                writeln!(out, "default[{}]: {}\n", default.rule, inert(&said))?;
+            }
+        }
+    }
+    if shown < errors + warnings {
+        writeln!(
+            out,
+            "... and {}; --format json lists them all\n",
+            counted(errors + warnings - shown, "more finding")
+        )?;
+    }
+    writeln!(out, "{}", summary(files, args))
+}
+
+fn summary(files: &[Checked], args: &Args) -> String {
+    let reports = || files.iter().flat_map(|file| &file.results);
+    let is_upgrade = args.upgrade_operator.is_some() || args.upgrade_broker.is_some();
+    let mut summary = format!("Checked {}", counted(reports().count(), "resource"));
+    if args.old.is_some() {
+        summary += &format!(" ({} paired with --old)", reports().filter(|report| report.is_update).count());
+    }
+    summary += &format!(
+        ": {}, {}{}",
+        counted(count(files, Severity::Error), "error"),
+        counted(count(files, Severity::Warning), "warning"),
+        if is_upgrade { " from the upgrade" } else { "" },
+    );
+    match files.iter().map(|file| file.problems.len()).sum() {
+        0 => summary + ".",
+        problems => format!("{summary}; {} could not be read.", counted(problems, "input")),
+    }
+}

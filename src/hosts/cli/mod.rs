@@ -1,0 +1,96 @@
+//! The `emqx-policy` command.
+
+mod check;
+mod diagnostic;
+mod diff;
+mod explain;
+mod fix;
+mod github;
+mod input;
+mod options;
+mod outcomes;
+mod output;
+mod sarif;
+mod show;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use super::server;
+use diagnostic::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  emqx-policy check deploy/ --operator-version 2.2.29
+  helm template . | emqx-policy check -
+  kubectl get emqx -A -o yaml | emqx-policy check - --upgrade-operator 2.3.0
+  emqx-policy fix emqx.yaml --write
+  emqx-policy show emqx.yaml
+  emqx-policy explain unknown-field
+
+Exit status: 0 if nothing would be denied, 1 if something would, 2 for wrong usage or an unreadable input.";
+
+/// Checks EMQX resources before they reach a cluster: will the broker boot, will the operator cope, and which
+/// ports will be exposed?
+#[derive(Parser)]
+#[command(name = "emqx-policy", version, after_help = EXAMPLES, arg_required_else_help = true)]
+enum Command {
+    /// Judge EMQX and Rebalance resources as the cluster would
+    Check(check::Args),
+    /// Print the fixes as a diff, or apply them
+    Fix(fix::Args),
+    /// Show the listeners that will run and the Service ports that will exist
+    Show(show::Args),
+    /// Print a rule's page, or list the rules
+    Explain(explain::Args),
+    /// Run the Gatekeeper provider and the admission webhook, over HTTPS
+    Serve {
+        #[command(flatten)]
+        server: server::Args,
+        #[command(flatten)]
+        settings: options::SettingsArgs,
+    },
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(emqx-policy completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command ended, as its exit status. Of several, the last in this order counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Allowed = 0,
+    Denied = 1,
+    Unreadable = 2,
+}
+
+/// Runs the command line tool on this process's arguments.
+#[doc(hidden)]
+pub fn run_cli() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Check(args) => check::run(&args),
+        Command::Fix(args) => fix::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Serve { server, settings } => serve(server, &settings),
+        Command::Completions { shell } => completions(shell),
+    };
+    let status = outcome.unwrap_or_else(|failure| {
+        failure.report();
+        Status::Unreadable
+    });
+    ExitCode::from(status as u8)
+}
+
+fn serve(args: server::Args, settings: &options::SettingsArgs) -> Result<Status, Failure> {
+    server::run(args, settings.read()?).map_err(|error| Failure::new(error.to_string()))?;
+    Ok(Status::Allowed)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "emqx-policy", &mut script);
+    output::print(|out| io::Write::write_all(out, &script))?;
+    Ok(Status::Allowed)
+}

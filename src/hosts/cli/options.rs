@@ -1,0 +1,110 @@
+//! The options that say under which settings and releases resources are judged.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::diagnostic::Failure;
+use super::input::{File, Paths, is_standard_input};
+use crate::manifest::{self, Checker, Identity, Source};
+use crate::settings::{Edition, Releases, Settings, Version};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Settings")]
+pub(super) struct SettingsArgs {
+    /// The settings as YAML or JSON, or the Kubewarden policy or Gatekeeper constraint that holds them
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    /// The installed operator release [default: by API version]
+    #[arg(long, value_name = "VERSION", value_parser = operator_version)]
+    operator_version: Option<Version>,
+    /// The EMQX release, for images that do not say
+    #[arg(long, value_name = "VERSION", value_parser = broker_version)]
+    broker_version: Option<Releases>,
+    /// The EMQX edition, for images that do not say
+    #[arg(long, value_name = "ce|ee", value_parser = edition)]
+    broker_edition: Option<Edition>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct JudgingArgs {
+    #[command(flatten)]
+    settings: SettingsArgs,
+    /// Take ${VAR} inside the config text for a Flux variable, not a HOCON substitution
+    #[arg(long)]
+    flux: bool,
+}
+
+pub(super) fn operator_version(text: &str) -> Result<Version, &'static str> {
+    Version::parse(text)
+        .filter(|version| version.major >= 2)
+        .ok_or("expected a whole version from 2.0.0 on, such as 2.2.29")
+}
+
+pub(super) fn broker_version(text: &str) -> Result<Releases, &'static str> {
+    Releases::parse(text).ok_or("expected a version such as 5.8.9, or a series such as 5.8")
+}
+
+pub(super) fn edition(text: &str) -> Result<Edition, &'static str> {
+    Edition::parse(text).ok_or("expected ce or ee")
+}
+
+impl SettingsArgs {
+    /// Flags win over the file.
+    pub(super) fn read(&self) -> Result<Settings, Failure> {
+        let settings = self.settings.as_deref().map_or(Ok(Settings::default()), read_settings)?;
+        Ok(Settings {
+            operator_version: self.operator_version.or(settings.operator_version),
+            broker_version: self.broker_version.or(settings.broker_version),
+            broker_edition: self.broker_edition.or(settings.broker_edition),
+            ..settings
+        })
+    }
+}
+
+fn read_settings(path: &Path) -> Result<Settings, Failure> {
+    let File { name, content, .. } = File::read(path);
+    let settings = content.and_then(|(text, _)| manifest::read_settings(&Source::new(&text)));
+    settings.map_err(|problem| Failure::InFile(name, problem))
+}
+
+impl JudgingArgs {
+    /// `old` holds the stored resources, if `inputs` are updates.
+    pub(super) fn checker(&self, inputs: &Paths, old: Option<&Path>) -> Result<Checker, Failure> {
+        let others = [self.settings.settings.as_deref(), old].into_iter().flatten();
+        if others.filter(|path| is_standard_input(path)).count() + usize::from(inputs.has_standard_input())
+            > 1
+        {
+            return Err(Failure::new("standard input (-) can be read only once"));
+        }
+        Ok(Checker {
+            settings: self.settings.read()?,
+            flux: self.flux,
+            upgrade: None,
+            old: old.map_or(Ok(BTreeMap::new()), |old| read_old(&inputs.like(old)))?,
+        })
+    }
+}
+
+/// An unreadable file stops the command: its resources would otherwise be judged as new, and wrongly denied.
+fn read_old(paths: &Paths) -> Result<BTreeMap<Identity, Value>, Failure> {
+    let mut old = BTreeMap::new();
+    for outcomes in paths
+        .map(|file| file.each_resource(false, |_, resource| Some((resource.identity(), resource.to_json()))))
+    {
+        if let Some(problem) = outcomes.problems.into_iter().next() {
+            return Err(Failure::InFile(outcomes.file, problem));
+        }
+        for (identity, object) in outcomes.results {
+            if old.get(&identity).is_some_and(|other| *other != object) {
+                return Err(Failure::new(format!(
+                    "--old holds two different versions of {identity}; the second is in {}",
+                    outcomes.file
+                )));
+            }
+            old.insert(identity, object);
+        }
+    }
+    Ok(old)
+}

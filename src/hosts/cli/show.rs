@@ -1,0 +1,103 @@
+//! `emqx-policy show`.
+
+use std::io::{self, Write};
+
+use super::Status;
+use super::diagnostic::Failure;
+use super::input::Paths;
+use super::options::JudgingArgs;
+use super::outcomes::{self, Outcomes};
+use super::output::{self, inert};
+use crate::manifest::Overview;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  emqx-policy show emqx.yaml --operator-version 2.2.10")]
+pub(super) struct Args {
+    #[command(flatten)]
+    inputs: Paths,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    #[command(flatten)]
+    judging: JudgingArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status, Failure> {
+    let checker = args.judging.checker(&args.inputs, None)?;
+    let files = args
+        .inputs
+        .map(|file| file.each_resource(false, |source, resource| checker.overview(source, resource)));
+    let overviews =
+        || files.iter().flat_map(|file| file.results.iter().map(move |overview| (&file.file, overview)));
+    match args.format {
+        Format::Json => output::print_json(&outcomes::Json::of(&files))?,
+        Format::Human => output::print(|out| {
+            overviews().enumerate().try_for_each(|(index, (file, overview))| {
+                write!(out, "{}", if index > 0 { "\n" } else { "" })?;
+                human(out, file, overview)
+            })
+        })?,
+    }
+    files.iter().for_each(Outcomes::report_problems);
+    if overviews().next().is_none() {
+        output::note(&format!(
+            "warning: no EMQX resource was found in {}",
+            output::counted(files.len(), "file")
+        ));
+    }
+    Ok(if files.iter().any(|file| !file.problems.is_empty()) {
+        Status::Unreadable
+    } else if overviews().any(|(_, overview)| overview.listeners.is_none()) {
+        Status::Denied
+    } else {
+        Status::Allowed
+    })
+}
+
+fn human(out: &mut dyn Write, file: &str, overview: &Overview) -> io::Result<()> {
+    let Overview { identity, operator, broker, listeners, service_ports, caveats } = overview;
+    writeln!(out, "{}\n  {operator}, {broker}\n", inert(&format!("{identity} in {file}")))?;
+    let Some(listeners) = listeners else {
+        return writeln!(
+            out,
+            "  The config cannot be read, so no listener will run; `emqx-policy check` says why."
+        );
+    };
+    let or_dash = |cell: String| if cell.is_empty() { "-".to_owned() } else { cell };
+    let mut rows = vec![["LISTENER", "PODS", "BIND", "STATE", "SET BY", "SERVICE PORT"].map(String::from)];
+    rows.extend(listeners.iter().map(|row| {
+        [
+            row.listener.as_str(),
+            row.pods,
+            &row.bind,
+            row.state,
+            &row.set_by,
+            &or_dash(row.exposed_as.join(", ")),
+        ]
+        .map(String::from)
+    }));
+    output::table(out, &rows)?;
+    writeln!(out)?;
+    let mut rows = vec![["SERVICE", "PORT", "NAME", "LEADS TO"].map(String::from)];
+    rows.extend(service_ports.iter().map(|row| {
+        let port = format!("{}/{}", row.port.map_or("unknown".into(), |port| port.to_string()), row.protocol);
+        [
+            row.service.clone(),
+            port,
+            or_dash(row.name.clone()),
+            row.listener.clone().unwrap_or("no listener".into()),
+        ]
+    }));
+    if service_ports.is_empty() {
+        writeln!(out, "  The operator makes no Service.")?;
+    } else {
+        output::table(out, &rows)?;
+    }
+    caveats.iter().try_for_each(|caveat| writeln!(out, "\n  Note: {caveat}."))
+}

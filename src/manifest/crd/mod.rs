@@ -1,0 +1,34 @@
+//! What the API server prunes or refuses before any policy is asked: the CRD's fields and rules.
+
+mod advice;
+mod facts;
+mod rules;
+mod served;
+mod values;
+mod walk;
+
+use serde_json::Value;
+
+use crate::report::{Field, Finding};
+use crate::settings::Settings;
+
+pub(crate) use served::is_ours;
+
+/// What checking a resource's fields found.
+#[derive(Default)]
+pub(crate) struct Faults {
+    pub findings: Vec<Finding>,
+    /// For each misspelt or misplaced field: the identity of its finding, and where it was meant to be.
+    pub intended: Vec<(String, Field)>,
+}
+
+/// Checks a resource against its CRD, and removes the fields that the API server would prune.
+pub(crate) fn check_and_prune(object: &mut Value, settings: &Settings) -> Faults {
+    let mut faults = Faults::default();
+    if let Some(schema) = served::schema(object, settings, &mut faults.findings)
+        && let Value::Object(resource) = object
+    {
+        walk::resource(resource, &schema, &mut faults);
+    }
+    faults
+}

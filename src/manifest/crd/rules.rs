@@ -1,0 +1,135 @@
+//! The patterns and CEL rules of the CRDs.
+
+use serde_json::Value;
+
+use super::values::{REFUSED, named};
+use crate::report::{Field, Finding};
+use crate::rules::file::{CONFLICTING_FIELDS, FIELD_VALUE, REQUIRED_FIELD};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rule {
+    Quantity,
+    Word,
+    DashedWord,
+    Named,
+    OneBudget,
+    TwoCoresForReplicants,
+    RolloutCanProgress,
+    UnreservedPortName,
+}
+
+impl Rule {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "quantity" => Self::Quantity,
+            "word" => Self::Word,
+            "dashed-word" => Self::DashedWord,
+            "named" => Self::Named,
+            "one-budget" => Self::OneBudget,
+            "two-cores-for-replicants" => Self::TwoCoresForReplicants,
+            "rollout-can-progress" => Self::RolloutCanProgress,
+            "unreserved-port-name" => Self::UnreservedPortName,
+            _ => return None,
+        })
+    }
+
+    /// The finding, after the name of the policy's rule that reports it.
+    pub(super) fn check(self, value: &Value, field: &Field) -> Option<(&'static str, Finding)> {
+        let refused = |rule, field: &Field, fault: &str, help: &str| {
+            (rule, Finding::error(field, format!("{fault}, {REFUSED}"), help))
+        };
+        let misshapen =
+            |fault: &str, help| refused(FIELD_VALUE, field, &format!("{} {fault}", named(field)), help);
+        let has = |key: &str| !value[key].is_null();
+        match self {
+            Self::Quantity => (!is_quantity(value.as_str()?)).then(|| {
+                misshapen(
+                    "is not a Kubernetes quantity",
+                    "write an amount such as `500m`, `2G` or `2Gi`, without `B`",
+                )
+            }),
+            Self::Word => (!is_word(value.as_str()?, "_")).then(|| {
+                misshapen("is empty or has a character that is not allowed", "use letters, digits and `_`")
+            }),
+            Self::DashedWord => (!is_word(value.as_str()?, "-_")).then(|| {
+                misshapen(
+                    "is empty or has a character that is not allowed",
+                    "use letters, digits, `-` and `_`",
+                )
+            }),
+            Self::Named => (!has("name") && !has("generateName")).then(|| {
+                refused(REQUIRED_FIELD, &field.key("name"), "the resource has no `name`", "add `name`")
+            }),
+            Self::OneBudget => (has("minAvailable") && has("maxUnavailable")).then(|| {
+                let fault = "`minAvailable` and `maxUnavailable` exclude each other";
+                refused(CONFLICTING_FIELDS, &field.key("maxUnavailable"), fault, "keep one of the two")
+            }),
+            Self::TwoCoresForReplicants => has_replicants_with_one_core(value).then(|| {
+                let cores = field.key("coreTemplate").key("spec").key("replicas");
+                let help =
+                    "set the `replicas` of `coreTemplate` to 2 or more, or those of `replicantTemplate` to 0";
+                refused(CONFLICTING_FIELDS, &cores, "replicants need at least 2 cores", help)
+            }),
+            Self::RolloutCanProgress => stalled_rollout(value)
+                .map(|fault| refused(CONFLICTING_FIELDS, field, fault, "set `maxSurge` to 1 or more")),
+            Self::UnreservedPortName => {
+                let name =
+                    value["name"].as_str().filter(|name| ["dashboard", "dashboard-https"].contains(name))?;
+                let fault = format!("the port name `{name}` is reserved for the operator");
+                let help = "remove the port, and set the dashboard's `bind` in `config.roots`";
+                Some(refused(FIELD_VALUE, &field.key("name"), &fault, help))
+            }
+        }
+    }
+}
+
+fn is_word(text: &str, symbols: &str) -> bool {
+    !text.is_empty()
+        && text.chars().all(|character| character.is_ascii_alphanumeric() || symbols.contains(character))
+}
+
+fn is_quantity(text: &str) -> bool {
+    const SUFFIXES: [&str; 15] =
+        ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei", "n", "u", "m", "k", "M", "G", "T", "P", "E"];
+    let is_decimal = |number: &str| {
+        let digits = number.strip_prefix(['+', '-']).unwrap_or(number).replacen('.', "", 1);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    is_decimal(text)
+        || SUFFIXES.iter().filter_map(|suffix| text.strip_suffix(suffix)).any(is_decimal)
+        || text.split_once(['e', 'E']).is_some_and(|(number, power)| is_decimal(number) && is_decimal(power))
+}
+
+fn has_replicants_with_one_core(spec: &Value) -> bool {
+    let cores = &spec["coreTemplate"]["spec"]["replicas"];
+    // Without a number there is one core.
+    (cores.is_null() || cores == 0 || cores == 1)
+        && spec["replicantTemplate"]["spec"]["replicas"].as_i64().is_some_and(|replicants| replicants > 0)
+}
+
+fn stalled_rollout(rollout: &Value) -> Option<&'static str> {
+    let (unavailable, surge) = (&rollout["maxUnavailable"], &rollout["maxSurge"]);
+    let is_zero = |budget: &Value| budget == 0 || budget == "0%";
+    if is_zero(unavailable) && is_zero(surge) {
+        Some("`maxUnavailable` and `maxSurge` are both zero")
+    } else if unavailable == "100%" && (surge.is_null() || is_zero(surge)) {
+        Some("`maxUnavailable` is 100% and `maxSurge` is zero")
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_quantity;
+
+    #[test]
+    fn quantities_follow_the_pattern_of_the_crd() {
+        for good in ["1", "+1.", ".5", "500m", "2Gi", "1k", "1E", "1e3", "1E-3", "3Ei"] {
+            assert!(is_quantity(good), "{good}");
+        }
+        for bad in ["", ".", "Gi", "1K", "1GB", "1gi", "1 Gi", "1e", "1.2.3", "1e3Gi"] {
+            assert!(!is_quantity(bad), "{bad}");
+        }
+    }
+}

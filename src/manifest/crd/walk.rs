@@ -1,0 +1,159 @@
+//! Goes through a resource beside its CRD.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value};
+
+use super::advice::{self, Scope};
+use super::facts::{FACTS, Property, Shape, Type};
+use super::served::Schema;
+use super::{Faults, values};
+use crate::report::{Field, Finding, Severity, text};
+use crate::resource::has_flux_variable;
+use crate::rules::file::{FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNKNOWN_FIELD};
+
+pub(super) fn resource(resource: &mut Map<String, Value>, schema: &Schema, faults: &mut Faults) {
+    Walk { schema, faults, scopes: Vec::new() }.object(resource, &schema.api.root, &Field::default());
+}
+
+struct Walk<'w> {
+    schema: &'w Schema,
+    faults: &'w mut Faults,
+    /// The objects from the resource down to the current one.
+    scopes: Vec<Scope>,
+}
+
+impl Walk<'_> {
+    fn report(&mut self, rule: &'static str, mut finding: Finding) {
+        if self.schema.is_beyond_facts {
+            finding.severity = Severity::Warning;
+        }
+        self.faults.findings.push(finding.of_rule(rule));
+    }
+
+    fn object(&mut self, object: &mut Map<String, Value>, shape: &'static Shape, field: &Field) {
+        let release = self.schema.release;
+        self.scopes.push(Scope { field: field.clone(), shape });
+        object.retain(|key, value| {
+            let Some(property) = shape.get(key, release) else {
+                self.unknown(key, value, field);
+                return self.schema.api.is_partial;
+            };
+            // The API server drops a null, and then applies the default.
+            if !value.is_null() {
+                self.value(value, &property.value_type, property, &field.key(property.name));
+            }
+            true
+        });
+        self.scopes.pop();
+        for property in shape.at(release).filter(|property| property.is_required) {
+            if object.get(property.name).is_none_or(Value::is_null) {
+                self.report(REQUIRED_FIELD, missing(property, field));
+            }
+        }
+    }
+
+    fn value(&mut self, value: &mut Value, expected: &Type, property: &Property, field: &Field) {
+        if value.as_str().is_some_and(has_flux_variable) {
+            return;
+        }
+        if let Some(finding) = values::mistyped(value, expected, property, field) {
+            return self.report(FIELD_TYPE, finding);
+        }
+        match (expected, &mut *value) {
+            (Type::List(item_type), Value::Array(items)) => {
+                return self.list(items, item_type, property, field);
+            }
+            (Type::Map(entry_type), Value::Object(entries)) => {
+                for (key, entry) in entries.iter_mut().filter(|(_, entry)| !entry.is_null()) {
+                    if entry.is_string() && **entry_type == Type::String {
+                        continue;
+                    }
+                    self.value(entry, entry_type, property, &field.key(key.clone()));
+                }
+                return;
+            }
+            (Type::Object(name), Value::Object(object)) => {
+                if let Some(shape) = FACTS.shape(name) {
+                    self.object(object, shape, field);
+                }
+            }
+            _ => {}
+        }
+        let broken_rules = property.rules.iter().filter_map(|rule| rule.check(value, field));
+        for (rule, finding) in values::out_of_range(value, property, field, self.schema)
+            .map(|finding| (FIELD_VALUE, finding))
+            .into_iter()
+            .chain(broken_rules)
+        {
+            self.report(rule, finding);
+        }
+    }
+
+    fn list(&mut self, items: &mut [Value], item_type: &Type, property: &Property, field: &Field) {
+        let mut identities = BTreeSet::new();
+        for (index, item) in items.iter_mut().enumerate() {
+            let field = field.item(index, item["name"].as_str().map(str::to_owned));
+            self.value(item, item_type, property, &field);
+            if identity(item, property).is_some_and(|identity| !identities.insert(identity)) {
+                let keys = text::listed(property.unique.iter().map(|(key, _)| format!("`{key}`")), "and");
+                let message =
+                    format!("an earlier item has the same {keys}, so the API server refuses the resource");
+                self.report(FIELD_VALUE, Finding::error(&field, message, "change or remove one of the two"));
+            }
+        }
+    }
+
+    fn unknown(&mut self, key: &str, value: &Value, parent: &Field) {
+        let advice = advice::for_unknown(key, &self.scopes, self.schema);
+        let is_proven = !self.schema.api.is_partial;
+        // An unquoted password with a comma or colon in it falls apart into what reads as a further key.
+        let is_name = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./$".contains(&byte));
+        let may_be_secret =
+            advice.intended.is_none() && (value.is_null() || !is_name) && key != "creationTimestamp";
+        let (field, named) = if may_be_secret {
+            (parent.clone(), "this key".to_owned())
+        } else {
+            (parent.key(key.to_owned()), format!("`{}`", text::shown(key)))
+        };
+        let place = if parent.steps().is_empty() { "the resource".to_owned() } else { format!("`{parent}`") };
+        let schema = self.schema.name();
+        let message = if is_proven {
+            format!(
+                "{named} is not a field of {place} in {schema}, so the API server drops it or refuses the resource"
+            )
+        } else {
+            format!("{named} is not a known field of {place} in {schema}, so the API server may drop it")
+        };
+        let severity = if is_proven && !value.is_null() { Severity::Error } else { Severity::Warning };
+        let finding = Finding::new(severity, &field, message, advice.help).of_rule(UNKNOWN_FIELD);
+        let finding = if may_be_secret { finding.with_subject(key) } else { finding };
+        self.faults.intended.extend(advice.intended.map(|intended| (finding.identity(), intended)));
+        self.report(UNKNOWN_FIELD, finding);
+    }
+}
+
+fn missing(property: &Property, parent: &Field) -> Finding {
+    let name = property.name;
+    let help = match name {
+        "image" => {
+            "add `image`; if this file is a patch, check what `kustomize build` makes of it".to_owned()
+        }
+        _ => format!("add `{name}`"),
+    };
+    Finding::error(
+        &parent.key(name),
+        format!("`{name}` is required, so the API server refuses the resource"),
+        help,
+    )
+}
+
+/// What tells an item from the others in a list whose items must differ.
+fn identity(item: &Value, property: &Property) -> Option<Vec<String>> {
+    let part = |&(key, default): &(&str, &str)| match &item[key] {
+        Value::Null => (!default.is_empty()).then(|| default.to_owned()),
+        Value::String(text) => Some(text.clone()),
+        other => Some(other.to_string()),
+    };
+    property.unique.iter().map(part).collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty())
+}

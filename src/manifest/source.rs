@@ -1,0 +1,159 @@
+//! A file, its documents and the resources in them.
+
+use serde::Serialize;
+
+use super::crd;
+use super::yaml::{self, Kind, Node};
+use crate::report::{LineIndex, Span};
+
+/// The text of a file.
+pub(crate) struct Source<'t> {
+    pub text: &'t str,
+    lines: LineIndex<'t>,
+}
+
+/// Why a file, or a document in it, could not be judged.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub(crate) struct Problem {
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    pub message: String,
+    pub help: String,
+    #[serde(skip)]
+    pub span: Option<Span>,
+}
+
+pub(crate) struct Document {
+    pub(super) root: Node,
+}
+
+/// An EMQX or Rebalance resource in a document.
+pub(crate) struct Resource<'d> {
+    pub(super) node: &'d Node,
+    /// Its index in each of the lists around it, outermost first.
+    pub(super) indices: Vec<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct Identity {
+    pub kind: String,
+    pub namespace: Option<String>,
+    pub name: Option<String>,
+}
+
+/// What Helm's templates begin with. Inside quotes or a block they are valid YAML.
+const HELM_ACTIONS: [&str; 5] = [".Values.", ".Release.", ".Chart.", "include \"", "toYaml "];
+
+impl<'t> Source<'t> {
+    pub(crate) fn new(text: &'t str) -> Self {
+        Self { text, lines: LineIndex::new(text) }
+    }
+
+    /// The line and the column, both from 1.
+    pub(crate) fn position(&self, offset: usize) -> (usize, usize) {
+        self.lines.position(offset)
+    }
+
+    /// Where each document is. They can be read in any order, or all at once.
+    pub(crate) fn documents(&self) -> Vec<Span> {
+        yaml::documents(self.text)
+    }
+
+    pub(crate) fn read(&self, document: Span) -> Result<Document, Problem> {
+        let unreadable = |error: yaml::Error| self.problem(error.offset, error.message(), error.help());
+        let read = Document { root: yaml::load(self.text, document).map_err(unreadable)? };
+        let may_be_template = document.of(self.text).contains("{{");
+        for Resource { node, .. } in read.resources() {
+            if let Some(sops) = node.entry("sops").filter(|sops| sops.value.get("mac").is_some()) {
+                let help = "check it decrypted: `sops decrypt FILE | emqx-policy check -`";
+                return Err(self.problem(
+                    sops.key_span.start(),
+                    "this resource is encrypted with SOPS",
+                    help,
+                ));
+            }
+            if may_be_template && let Some(offset) = node.get("spec").and_then(helm_action) {
+                return Err(unreadable(yaml::Error::template(offset)));
+            }
+        }
+        Ok(read)
+    }
+
+    pub(super) fn problem(&self, offset: usize, message: impl Into<String>, help: &str) -> Problem {
+        let (line, column) = self.position(offset);
+        Problem {
+            line: Some(line),
+            column: Some(column),
+            span: Some(Span::new(offset, offset)),
+            ..Problem::new(message, help)
+        }
+    }
+}
+
+impl Problem {
+    /// A problem with a file as a whole.
+    pub(crate) fn new(message: impl Into<String>, help: &str) -> Self {
+        Self { line: None, column: None, message: message.into(), help: help.into(), span: None }
+    }
+}
+
+fn helm_action(node: &Node) -> Option<usize> {
+    match &node.kind {
+        Kind::Scalar(value, _) => {
+            let mut actions =
+                value.as_str()?.split("{{").skip(1).map(|rest| rest.trim_start_matches(['-', ' ', '$']));
+            actions
+                .any(|action| HELM_ACTIONS.iter().any(|helm| action.starts_with(helm)))
+                .then_some(node.span.start())
+        }
+        Kind::Sequence(items, _) => items.iter().find_map(helm_action),
+        Kind::Mapping(mapping, _) => mapping.entries.iter().find_map(|entry| helm_action(&entry.value)),
+        Kind::Alias(_) => None,
+    }
+}
+
+impl Document {
+    /// Other kinds are passed over.
+    pub(crate) fn resources(&self) -> Vec<Resource<'_>> {
+        let mut resources = Vec::new();
+        collect(&self.root, &[], &mut resources);
+        resources
+    }
+}
+
+/// A document may be a `List`, or a bare array as `jq .items` prints it.
+fn collect<'d>(node: &'d Node, indices: &[usize], resources: &mut Vec<Resource<'d>>) {
+    let kind = node.get("kind").and_then(Node::as_str).unwrap_or_default();
+    let list = if kind.ends_with("List") { node.get("items") } else { Some(node) };
+    if let Some(items) = list.and_then(Node::items) {
+        for (index, item) in items.iter().enumerate() {
+            collect(item, &[indices, &[index]].concat(), resources);
+        }
+    } else if crd::is_ours(node.get("apiVersion").and_then(Node::as_str), kind) {
+        resources.push(Resource { node, indices: indices.to_vec() });
+    }
+}
+
+impl Resource<'_> {
+    pub(crate) fn identity(&self) -> Identity {
+        let text = |node: Option<&Node>| node?.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
+        let metadata = |key| text(self.node.get("metadata")?.get(key));
+        Identity {
+            kind: text(self.node.get("kind")).unwrap_or_default(),
+            namespace: metadata("namespace"),
+            name: metadata("name"),
+        }
+    }
+
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        self.node.to_json()
+    }
+}
+
+impl std::fmt::Display for Identity {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let namespace = self.namespace.as_ref().map(|namespace| format!("{namespace}/")).unwrap_or_default();
+        let name = self.name.as_deref().unwrap_or("without a name");
+        out.write_str(&crate::report::text::shown(&format!("{} {namespace}{name}", self.kind)))
+    }
+}

@@ -1,0 +1,111 @@
+//! Why a document cannot be read, in words that never quote it.
+
+use super::load::{MAX_ALIASED_BYTES, MAX_DEPTH};
+use crate::manifest::lines;
+use crate::report::Span;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Error {
+    pub offset: usize,
+    pub(super) cause: Cause,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Cause {
+    /// In the parser's words.
+    Syntax(String),
+    Template,
+    TabInIndentation,
+    NotText,
+    TextAfterDocument,
+    KeyIsCollection,
+    MergeOfOtherThanMappings,
+    AliasInsideItsAnchor,
+    TooManyAliases,
+    TooDeep,
+}
+
+impl Cause {
+    pub(super) fn at(self, span: Span) -> Error {
+        Error { offset: span.start(), cause: self }
+    }
+}
+
+impl Error {
+    pub(crate) fn template(offset: usize) -> Self {
+        Self { offset, cause: Cause::Template }
+    }
+
+    /// Looks for the usual reasons behind what the parser stumbled over.
+    pub(super) fn explained(self, file: &str, document: Span) -> Self {
+        if !matches!(self.cause, Cause::Syntax(_) | Cause::KeyIsCollection | Cause::TextAfterDocument) {
+            return self;
+        }
+        let read = Span::new(document.start(), lines::end(file, self.offset));
+        let mut line_start = read.start();
+        for line in read.of(file).split_inclusive('\n') {
+            if let Some(index) = template_action(line) {
+                return Self::template(line_start + index);
+            }
+            line_start += line.len();
+        }
+        let start = lines::start(file, self.offset);
+        let line = Span::new(start, read.end()).of(file);
+        match line.trim_start_matches(' ').strip_prefix('\t') {
+            Some(rest) => {
+                Self { offset: start + line.len() - rest.len() - 1, cause: Cause::TabInIndentation }
+            }
+            None => self,
+        }
+    }
+
+    pub(crate) fn message(&self) -> String {
+        let cause = match &self.cause {
+            Cause::Template => return "this is a template that has not been rendered".into(),
+            Cause::NotText => return "this is not text: it holds a NUL byte".into(),
+            Cause::TooDeep => return format!("the YAML nests more than {MAX_DEPTH} levels deep"),
+            Cause::TooManyAliases => {
+                return format!("aliases add more than {} MiB to the document", MAX_ALIASED_BYTES >> 20);
+            }
+            // The only one of the parser's messages that repeats a part of the text.
+            Cause::Syntax(cause) if cause.starts_with("unexpected character") => {
+                "a value cannot begin with this character"
+            }
+            Cause::Syntax(cause) => cause,
+            Cause::TabInIndentation => "a tab in the indentation",
+            Cause::TextAfterDocument => "text after the end of the document",
+            Cause::KeyIsCollection => "a list or mapping is used as a key",
+            Cause::MergeOfOtherThanMappings => "`<<` can merge only mappings",
+            Cause::AliasInsideItsAnchor => "an alias inside the value that it refers to",
+        };
+        format!("invalid YAML: {cause}")
+    }
+
+    pub(crate) fn help(&self) -> &'static str {
+        match &self.cause {
+            Cause::Template => "check what it renders to: `helm template . | emqx-policy check -`",
+            Cause::NotText => "save the file as UTF-8, or as UTF-16 with a byte order mark",
+            Cause::TabInIndentation => "indent with spaces",
+            Cause::TextAfterDocument => "check the indentation, and put `---` between documents",
+            Cause::TooDeep | Cause::TooManyAliases | Cause::AliasInsideItsAnchor => {
+                "write the values out, with less nesting"
+            }
+            Cause::MergeOfOtherThanMappings => "give it an alias of a mapping, or a list of them",
+            Cause::Syntax(cause) if cause.contains("anchor") => {
+                "define the anchor earlier in the same document, or quote a value that begins with `*` or `&`"
+            }
+            Cause::Syntax(cause) if cause.contains("quoted scalar") => {
+                "close the quote, and escape any quote or backslash inside it"
+            }
+            Cause::Syntax(_) | Cause::KeyIsCollection => {
+                "check the indentation and brackets here and above, and quote a value that holds `: ` or begins with a symbol"
+            }
+        }
+    }
+}
+
+/// Where `{{` or `{%` stands outside quotes and comments.
+fn template_action(line: &str) -> Option<usize> {
+    let index = line.find("{{").or_else(|| line.find("{%"))?;
+    (!line[..index].contains(['#', '"', '\''])).then_some(index)
+}
