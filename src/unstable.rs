@@ -20,3 +20,9 @@ pub use catalogue::{PredictedService, RuleEntry, fix, predicted_services, rule_e
 
 #[cfg(feature = "manifest")]
 mod catalogue;
+
+#[cfg(feature = "manifest")]
+pub use files::{check_file, fix_file};
+
+#[cfg(feature = "manifest")]
+mod files;
