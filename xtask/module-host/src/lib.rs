@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use wapc::WapcHost;
-use wasmtime_provider::{WasmtimeEngineProviderBuilder, WasmtimeEngineProviderPre};
+use wasmtime_provider::{ResourceLimits, WasmtimeEngineProviderBuilder, WasmtimeEngineProviderPre};
 
 /// A compiled module, which threads can share.
 pub struct Module(WasmtimeEngineProviderPre);
@@ -24,12 +24,18 @@ impl Module {
 
     /// Compiles a module, or takes the machine code from an earlier run.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_within(path, None)
+    }
+
+    /// The same, for instances that trap rather than grow their memory beyond a number of bytes.
+    pub fn load_within(path: impl AsRef<Path>, max_memory_size: Option<usize>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = fs::read(path)
             .with_context(|| format!("cannot read {}; `make policy` builds the module", path.display()))?;
         let compiled = WasmtimeEngineProviderBuilder::new()
             .module_bytes(&bytes)
             .enable_cache(Some(&workspace().join("target/module-cache")))
+            .enable_resource_limits(ResourceLimits { max_memory_size, max_table_elements: None })
             .build_pre()
             .with_context(|| format!("{} is not a waPC module", path.display()))?;
         Ok(Self(compiled))

@@ -1,0 +1,96 @@
+//! How the module's time and memory grow with its input.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use emqx_policy::unstable::hocon::MAX_TEXT_BYTES;
+use module_host::Module;
+use serde_json::{Value, json};
+
+use crate::figures::{self, Bar, MIB};
+use crate::inputs;
+use crate::module::expect_verdict;
+
+const PAGE_BYTES: usize = 1 << 16;
+/// Large enough that the cost of an instance does not hide the growth.
+const ITEMS: usize = 1_000;
+
+pub fn run(path: &Path) -> Result<()> {
+    let module = Module::load(path)?;
+    let typical = inputs::typical()?;
+    let with = |pointer: &str, value: Value, operator: &str| {
+        let mut object = typical.clone();
+        object.pointer_mut(pointer).into_iter().for_each(|slot| *slot = value.clone());
+        inputs::payload(&object, None, &json!({"operatorVersion": operator}))
+    };
+    let config = |text: String| with("/spec/config/data", text.into(), "2.2.29");
+    let env =
+        |count: usize| with("/spec/coreTemplate/spec/env", (0..count).map(variable).collect(), "2.2.29");
+    let counts = [10 * ITEMS, ITEMS];
+    for (what, payloads, accepted) in [
+        ("config", counts.map(|count| config((0..count).map(zone).collect())), true),
+        ("variables", counts.map(env), true),
+        ("findings", counts.map(|count| config((0..count).map(unknown_key).collect())), false),
+    ] {
+        payloads.iter().try_for_each(|payload| expect_verdict(&module, payload, accepted))?;
+        let [large, small] = &payloads;
+        let call = |payload: &[u8]| module.call("validate", payload).map(drop);
+        let times = figures::race(15, [&mut || call(large), &mut || call(small)])?;
+        figures::ratio_row(&format!("Ten times the {what}: time"), times, Bar::AtMost(12.0));
+        let (large, small) = (memory(path, large)?, memory(path, small)?);
+        let sizes = format!("{large:.1} MiB against {small:.1} MiB");
+        figures::row(&format!("Ten times the {what}: memory"), &sizes, large / small, "×", Bar::AtMost(12.0));
+    }
+
+    let mut longest = String::new();
+    for block in (0..).map(zone) {
+        if longest.len() + block.len() > MAX_TEXT_BYTES {
+            break;
+        }
+        longest.push_str(&block);
+    }
+    // The second release also prints the config, which is the most work that a text can make.
+    for operator in ["2.2.29", "2.2.22"] {
+        let payload = with("/spec/config/data", longest.as_str().into(), operator);
+        expect_verdict(&module, &payload, true)?;
+        let [time] = figures::race(7, [&mut || module.call("validate", &payload).map(drop)])?;
+        let (measure, under) = ("A config of 1 MiB", format!("under operator {operator}"));
+        figures::row(&format!("{measure}: time"), &under, time.as_millis() as f64, " ms", Bar::AtMost(250.0));
+        figures::row(
+            &format!("{measure}: memory"),
+            &under,
+            memory(path, &payload)?,
+            " MiB",
+            Bar::AtMost(64.0),
+        );
+    }
+    Ok(())
+}
+
+fn zone(number: usize) -> String {
+    format!(
+        "zones.z{number:05}.mqtt {{\n  max_inflight = 32\n  max_packet_size = \"1MB\"\n  retain_available = true\n}}\n"
+    )
+}
+
+fn unknown_key(number: usize) -> String {
+    format!("mqtt.max_inflight_{number:05} = 1\n")
+}
+
+fn variable(number: usize) -> Value {
+    json!({"name": format!("EMQX_ZONES__Z{number:05}__MQTT__MAX_INFLIGHT"), "value": "32"})
+}
+
+/// The MiB of linear memory that a call needs: the lowest limit under which it still answers.
+fn memory(path: &Path, payload: &[u8]) -> Result<f64> {
+    let answers = |pages: usize| -> Result<bool> {
+        Ok(Module::load_within(path, Some(pages * PAGE_BYTES))?.call("validate", payload).is_ok())
+    };
+    let (mut too_few, mut enough) = (0, 1 << 13);
+    ensure!(answers(enough)?, "the module needs more than 512 MiB");
+    while enough - too_few > 1 {
+        let middle = too_few.midpoint(enough);
+        *if answers(middle)? { &mut enough } else { &mut too_few } = middle;
+    }
+    Ok((enough * PAGE_BYTES) as f64 / MIB)
+}
