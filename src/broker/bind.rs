@@ -1,7 +1,7 @@
 //! The address that a listener binds.
 
 use std::fmt;
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use crate::hocon::Value;
 
@@ -17,21 +17,45 @@ pub(crate) enum Bind {
 
 impl Bind {
     pub(super) fn read(value: &Value) -> Self {
-        let bind = match value {
-            Value::Integer(port) => u16::try_from(*port).ok().map(|port| Self::At { address: None, port }),
-            Value::String(text) => Self::parse(text),
-            _ => None,
-        };
-        bind.unwrap_or(Self::Unknown)
+        match address_and_port(value).map(|(address, port)| (address, u16::try_from(port))) {
+            Some((address, Ok(port))) => Self::At { address, port },
+            _ => Self::Unknown,
+        }
     }
+}
 
-    fn parse(text: &str) -> Option<Self> {
-        let text = text.replace(' ', "");
-        let (host, port) = text.rsplit_once(':').unwrap_or(("", &text));
-        let host = host.trim_start_matches('[').trim_end_matches(']');
-        let address = if host.is_empty() { None } else { Some(host.parse().ok()?) };
-        Some(Self::At { address, port: port.parse().ok()? })
+/// The parts of `1883`, `":1883"`, `"0.0.0.0:1883"` or `"[::]:1883"`, with the port's range unchecked.
+pub(super) fn address_and_port(value: &Value) -> Option<(Option<IpAddr>, i64)> {
+    let text = match value {
+        Value::Integer(port) => return Some((None, *port)),
+        Value::String(text) => text.replace(' ', ""),
+        _ => return None,
+    };
+    let (host, port) = text.rsplit_once(':').unwrap_or(("", &text));
+    let host = host.strip_prefix('[').map_or(Some(host), |host| host.strip_suffix(']'))?;
+    let address = if host.is_empty() { None } else { Some(address(host)?) };
+    Some((address, port.parse().ok()?))
+}
+
+/// An address as Erlang reads one: IPv6 may have a zone, and IPv4 may be short (`127.1`), octal or hexadecimal.
+pub(super) fn address(text: &str) -> Option<IpAddr> {
+    if text.contains(':') {
+        return text.split('%').next()?.parse().ok().map(IpAddr::V6);
     }
+    let (mut bits, mut free) = (0_u64, 32);
+    let mut parts = text.split('.').peekable();
+    while let Some(part) = parts.next() {
+        let (digits, radix) = match part.strip_prefix("0x").or(part.strip_prefix("0X")) {
+            Some(digits) => (digits, 16),
+            None => (part, if part.starts_with('0') { 8 } else { 10 }),
+        };
+        // The last part fills what is left.
+        let width = if parts.peek().is_some() { 8 } else { free };
+        let number =
+            u64::from_str_radix(digits, radix).ok().filter(|number| number >> width == 0 && free > 0)?;
+        (bits, free) = (bits << width | number, free - width);
+    }
+    Some(Ipv4Addr::from(u32::try_from(bits).ok()?).into())
 }
 
 impl fmt::Display for Bind {

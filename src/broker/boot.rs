@@ -1,17 +1,57 @@
 //! What a node makes of its config and environment when it starts.
 
-use super::{Broker, Listener, Variable, env, listeners};
+use std::collections::BTreeMap;
+use std::mem::discriminant;
+
+use super::schema::ROOTS;
+use super::{Broker, Fault, Listener, Tables, Variable, canonical, check, env, listeners};
 use crate::hocon::{Dialect, Node};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Boot {
-    /// The file with the variables applied. No defaults are filled in.
+    /// The file with the variables applied, keys under their main names, and lists as arrays even where an object
+    /// was written. No defaults are filled in.
     pub config: Node,
     pub listeners: Vec<Listener>,
+    pub tables: Tables,
+    pub faults: Vec<Fault>,
 }
 
 pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable]) -> Boot {
-    env::apply(&mut config, env, Dialect::of(broker.candidates().last));
-    let listeners = listeners::effective(broker, &config, env);
-    Boot { config, listeners }
+    let tables = Tables::of(broker);
+    let mut faults = Vec::new();
+    let applied =
+        env::apply(&mut config, env, tables.builds, Dialect::of(broker.candidates().last), &mut faults);
+    check::value_of_type(ROOTS, &config, tables.builds, &applied, &mut faults);
+    canonical::rewrite(&mut config, tables.builds.newest());
+    check::whole_config(&config, env, tables.builds, &mut faults);
+    if tables.builds != tables.builds.newest() {
+        faults = merged(faults);
+    }
+    Boot { listeners: listeners::effective(broker, &config, env), config, tables, faults }
+}
+
+/// Where builds have different types for a key, the checker meets the same fault once for each type.
+fn merged(faults: Vec<Fault>) -> Vec<Fault> {
+    let mut merged: Vec<Fault> = Vec::with_capacity(faults.len());
+    let mut latest_at: BTreeMap<Box<str>, usize> = BTreeMap::new();
+    for fault in faults {
+        let is_same = |earlier: &&mut Fault| {
+            discriminant(&earlier.kind) == discriminant(&fault.kind) && earlier.origin == fault.origin
+        };
+        match latest_at.get(fault.key.as_str()).map(|&at| &mut merged[at]).filter(is_same) {
+            Some(earlier) => {
+                // The newest build has the last word on what to write instead.
+                if (earlier.builds | fault.builds).newest().meets(fault.builds) {
+                    earlier.kind = fault.kind;
+                }
+                earlier.builds |= fault.builds;
+            }
+            None => {
+                latest_at.insert(fault.key.as_str().into(), merged.len());
+                merged.push(fault);
+            }
+        }
+    }
+    merged
 }

@@ -1,6 +1,9 @@
 //! `EMQX_*` variables, applied to a config as the broker applies them.
 
-use crate::hocon::{self, Dialect, Node, Options, Origin, Route, Value};
+use std::collections::BTreeMap;
+
+use super::{Builds, Change, Crash, Fault, FaultKind, lookup};
+use crate::hocon::{self, Dialect, ErrorKind, Node, Options, Origin, Route, Value};
 
 /// A variable as the container sees it: `$(NAME)` is expanded, and no name occurs twice.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,33 +20,135 @@ pub(crate) fn variable_path(name: &str) -> Option<Vec<String>> {
     (!path.is_empty()).then_some(path)
 }
 
-pub(super) fn apply(config: &mut Node, env: &[Variable], dialect: Dialect) {
+/// Returns, for each variable, the builds that apply it. The config gets those that any build applies.
+pub(super) fn apply(
+    config: &mut Node,
+    env: &[Variable],
+    builds: Builds,
+    dialect: Dialect,
+    faults: &mut Vec<Fault>,
+) -> Vec<Builds> {
+    let mut by_name: BTreeMap<Box<str>, usize> = BTreeMap::new();
     for (index, variable) in env.iter().enumerate() {
-        let Some(path) = variable_path(&variable.name).filter(|path| path.len() <= hocon::MAX_DEPTH) else {
-            continue;
-        };
+        by_name.insert(variable.name.as_str().into(), index);
+    }
+    let mut applied = vec![Builds::NONE; env.len()];
+    for &index in by_name.values() {
+        let Some(path) = variable_path(&env[index].name) else { continue };
         let origin = Origin::Variable(index);
-        let value = variable.value.as_ref().map_or(Value::Unknown, |text| {
-            hocon::parse(&format!("k={text}"), Options::new(dialect, Route::Api))
-                .ok()
-                .and_then(|document| Some(document.root.as_object()?.get("k")?.value.clone()))
-                .unwrap_or_else(|| Value::String(text.clone()))
+        let mut report = |kind, builds| faults.push(Fault::new(kind, path.clone(), origin, builds));
+        let known = lookup::builds_with(&path, builds);
+        applied[index] = known;
+        if known != builds {
+            report(FaultKind::IgnoredVariable, builds - known);
+        }
+        if known.is_empty() {
+            continue;
+        }
+        let text = env[index].value.as_deref();
+        let mut value = text.map_or(Ok(Value::Unknown), |text| read(text, dialect)).unwrap_or_else(|crash| {
+            report(FaultKind::VariableCrash(crash), known);
+            Value::Unknown
         });
-        put(config, &path, Node::new(value, origin));
+        if let Some(change) =
+            text.and_then(|text| change(text, &value)).filter(|_| lookup::holds_text(&path, known))
+        {
+            report(FaultKind::ChangedVariable(change), known);
+        }
+        mark(&mut value, origin);
+        // A dot in the name of a map's entry splits it. So deep a path is an unknown key long before its end.
+        let keys = path.iter().flat_map(|part| part.split('.')).filter(|key| !key.is_empty());
+        let keys: Vec<&str> = keys.take(hocon::MAX_DEPTH).collect();
+        if let Err(crash) = put(config, &keys, Node::new(value, origin)) {
+            report(FaultKind::VariableCrash(crash), known);
+        }
+    }
+    applied
+}
+
+/// A value is HOCON if it parses, and plain text if it does not.
+fn read(text: &str, dialect: Dialect) -> Result<Value, Crash> {
+    const KEY: &str = "fake_key";
+    match hocon::parse(&[KEY, "=", text].concat(), Options::new(dialect, Route::Api)) {
+        Ok(mut document) => match &mut document.root.value {
+            Value::Object(fields) => fields.remove(KEY).map(|node| node.value).ok_or(Crash::NoValue),
+            _ => Err(Crash::NoValue),
+        },
+        Err(error) if error.is_limit() => Ok(Value::Unknown),
+        Err(error) if error.kind == ErrorKind::BadFloat => Err(Crash::BadFloat),
+        Err(_) if text.chars().any(|character| character > '\u{ff}') => Err(Crash::BeyondLatin1),
+        Err(_) => Ok(Value::String(text.into())),
     }
 }
 
-fn put(node: &mut Node, path: &[String], value: Node) {
-    let Some((key, rest)) = path.split_first() else { return *node = value };
-    if node.as_object().is_none() {
-        *node = Node::empty_object(value.origin);
+fn change(text: &str, value: &Value) -> Option<Change> {
+    let text = text.trim();
+    let kept = match value {
+        // Whoever starts with a quote is writing HOCON on purpose.
+        _ if text.starts_with('"') => return None,
+        Value::String(kept) => kept.clone(),
+        Value::Integer(number) => number.to_string(),
+        _ => return None,
+    };
+    if kept.trim() == text {
+        None
+    } else if text.contains('#') || text.contains("//") {
+        Some(Change::CutAtComment)
+    } else if text.contains(char::is_whitespace) {
+        Some(Change::SpacesDropped)
+    } else {
+        Some(Change::Reread)
     }
-    if let Value::Object(object) = &mut node.value {
-        if object.get(key).is_none() {
-            object.insert(key, Node::new(Value::Null, value.origin));
+}
+
+fn mark(value: &mut Value, origin: Origin) {
+    let mark_node = |node: &mut Node| {
+        node.origin = origin;
+        mark(&mut node.value, origin);
+    };
+    match value {
+        Value::Array(elements) => elements.iter_mut().for_each(mark_node),
+        Value::Object(object) => object.iter_mut().map(|(_, node)| node).for_each(mark_node),
+        _ => {}
+    }
+}
+
+/// Replaces what is at the path. An integer indexes an array, or starts one where there is nothing yet.
+fn put(node: &mut Node, keys: &[&str], value: Node) -> Result<(), Crash> {
+    let Some((&key, rest)) = keys.split_first() else {
+        *node = value;
+        return Ok(());
+    };
+    let index = key.parse::<i64>().ok();
+    if index.is_some() && node.as_object().is_some_and(hocon::Object::is_empty) {
+        node.value = Value::Array(Vec::new());
+    }
+    match (&mut node.value, index) {
+        (Value::Unknown, _) => Ok(()),
+        (Value::Array(elements), Some(index)) => {
+            let length = elements.len();
+            let at = usize::try_from(index.saturating_sub(1)).ok();
+            if at == Some(length) {
+                elements.push(Node::empty_object(value.origin));
+            }
+            if let Some(element) = at.and_then(|at| elements.get_mut(at)) {
+                return put(element, rest, value);
+            }
+            // What was meant is not known, so nothing more is said about this array.
+            node.value = Value::Unknown;
+            Err(if index < 1 { Crash::IndexBelowOne } else { Crash::IndexAfterGap { length } })
         }
-        if let Some(child) = object.get_mut(key) {
-            put(child, rest, value);
+        (Value::Object(object), _) => {
+            if object.get(key).is_none() {
+                object.insert(key, Node::empty_object(value.origin));
+            }
+            object.get_mut(key).map_or(Ok(()), |child| put(child, rest, value))
+        }
+        _ => {
+            let mut object = hocon::Object::default();
+            object.insert(key, Node::empty_object(value.origin));
+            *node = Node::new(Value::Object(object), value.origin);
+            put(node, keys, value)
         }
     }
 }

@@ -39,9 +39,7 @@ const MQTT_TRANSPORTS: [(&str, u16, bool); 5] = [
 const GATEWAY_TRANSPORTS: [&str; 6] = ["tcp", "ssl", "udp", "dtls", "ws", "wss"];
 /// Here the dashboard's listeners have default ports and an `enable`; later, port 0 is both default and off.
 const DASHBOARD_WITH_ENABLE: Releases = Releases::up_to(v(5, 0, ANY));
-const SECURITY_PROFILES: Releases = Releases::since(v(6, 2, 2));
-/// The value that removes a listener.
-pub(super) const TOMBSTONE: &str = "marked_for_deletion";
+const SECURITY_PROFILES: Releases = Releases::since(v(6, 2, 1));
 
 impl Listener {
     fn path(&self) -> Vec<&str> {
@@ -108,6 +106,7 @@ fn setting<'c>(settings: &'c Node, key: &str) -> Option<&'c Node> {
     if settings.value == Value::Unknown { Some(settings) } else { settings.get(key) }
 }
 
+/// Leaves out those that are set to `marked_for_deletion`.
 fn named_listeners(map: &Node) -> impl Iterator<Item = (&str, &Node)> {
     map.fields().filter(|(_, node)| matches!(node.value, Value::Object(_) | Value::Unknown))
 }

@@ -2,12 +2,30 @@
 
 mod bind;
 mod boot;
+mod builds;
+mod canonical;
+mod check;
+mod describe;
+mod emqx4;
 mod env;
+mod fault;
 mod image;
 mod listeners;
+mod lookup;
+mod schema;
+mod suggest;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use bind::Bind;
 pub(crate) use boot::{Boot, boot};
+pub(crate) use builds::{Builds, Tables};
+pub(crate) use check::bytes;
+pub(crate) use describe::remedy;
+pub(crate) use emqx4::emqx4_successor;
 pub(crate) use env::{Variable, variable_path};
+pub(crate) use fault::{Change, Conflict, Crash, Expected, Fault, FaultKind, LicenseFault};
 pub(crate) use image::{Broker, Reference, SINGLE_EDITION};
 pub(crate) use listeners::{Listener, ListenerGroup};
+pub(crate) use lookup::{builds_with, holds_text};
+pub(crate) use suggest::{Suggestion, suggest};

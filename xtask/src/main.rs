@@ -1,5 +1,6 @@
 //! Build tooling. Run it from the project's root, as `cargo run --package xtask -- TASK`.
 
+mod add_release;
 mod annotate;
 mod crd_facts;
 
@@ -8,6 +9,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 enum Task {
+    /// Add EMQX builds to the schema tables in data/broker, or replace ones that are there
+    AddRelease(add_release::Args),
     /// Embed metadata.yml in the Kubewarden module
     Annotate(annotate::Args),
     /// Derive data/crd/released.txt from a clone of the operator
@@ -16,6 +19,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::AddRelease(args) => add_release::run(&args),
         Task::Annotate(args) => annotate::run(&args),
         Task::CrdFacts(args) => crd_facts::run(&args),
     }

@@ -1,0 +1,36 @@
+//! Turns `data/broker` into static tables, so that nothing is built when the policy starts.
+
+mod facts;
+mod models;
+mod pool;
+mod tables;
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=data/broker");
+    let read = |name: &str| {
+        fs::read_to_string(format!("data/broker/{name}"))
+            .with_context(|| format!("cannot read data/broker/{name}"))
+    };
+    let builds = facts::read_builds(&read("builds.txt")?)?;
+    let structs = facts::read_structs(&read("schema.txt")?, &builds)?;
+    let tables = tables::source(&structs, &models::Models::read(&read("models.txt")?)?)?;
+
+    let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
+    fs::write(out.join("builds.rs"), builds_source(&builds))?;
+    fs::write(out.join("schema.rs"), tables)?;
+    Ok(())
+}
+
+fn builds_source(builds: &[facts::Build]) -> String {
+    let entry = |build: &facts::Build| {
+        let [major, minor, patch] = build.number;
+        let edition = if build.edition == "ce" { "OpenSource" } else { "Enterprise" };
+        format!("// {}\n(v({major}, {minor}, {patch}), Edition::{edition}),\n", build.source)
+    };
+    format!("&[\n{}]\n", builds.iter().map(entry).collect::<String>())
+}

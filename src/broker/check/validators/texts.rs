@@ -1,0 +1,78 @@
+//! Validators of strings.
+
+use super::{Outcome, text_must};
+use crate::broker::check::scalar;
+use crate::hocon::Node;
+
+/// Also for arrays.
+pub(in crate::broker) fn non_empty(node: &Node) -> Outcome {
+    text_must(node, &|text| !text.is_empty(), "a value that is not empty")
+}
+
+pub(in crate::broker) fn name(node: &Node) -> Outcome {
+    text_must(
+        node,
+        &scalar::is_name,
+        "a name of letters, digits, `_` and `-` that starts with a letter or digit",
+    )
+}
+
+pub(in crate::broker) fn cookie(node: &Node) -> Outcome {
+    let is_cookie =
+        |text: &str| (1..=255).contains(&text.chars().count()) && !text.contains(['\\', '\'', '"', ' ']);
+    text_must(node, &is_cookie, "1 to 255 characters, without spaces, quotes or backslashes")
+}
+
+pub(in crate::broker) fn ticket_seed(node: &Node) -> Outcome {
+    text_must(node, &|text| !(1..16).contains(&text.len()), "at least 16 bytes")
+}
+
+pub(in crate::broker) fn time_offset(node: &Node) -> Outcome {
+    let is_offset = |text: &str| {
+        matches!(text, "system" | "utc")
+            || matches!(
+                text.as_bytes(),
+                [b'+' | b'-', b'0'..=b'1', b'0'..=b'9', b':', b'0'..=b'6', b'0'..=b'9']
+            )
+    };
+    text_must(node, &is_offset, "system, utc, or an offset such as \"+08:00\"")
+}
+
+pub(in crate::broker) fn http_method(node: &Node) -> Outcome {
+    let is_method = |text: &str| matches!(text, "post" | "put" | "get" | "delete") || text.contains("${");
+    text_must(node, &is_method, "post, put, get, delete or a ${placeholder}")
+}
+
+/// Only the first word is checked.
+pub(in crate::broker) fn sql(node: &Node) -> Outcome {
+    let is_statement = |text: &str| {
+        let text = text.trim_start().to_ascii_lowercase();
+        ["select", "foreach", "--", "/*"].iter().any(|start| text.starts_with(start))
+    };
+    text_must(node, &is_statement, "a statement that starts with SELECT or FOREACH")
+}
+
+/// Only that groups and classes are closed is checked.
+pub(in crate::broker) fn regular_expression(node: &Node) -> Outcome {
+    let is_balanced = |pattern: &str| {
+        let (mut groups, mut is_in_class) = (0_i32, false);
+        let mut characters = pattern.chars();
+        while let Some(character) = characters.next() {
+            match character {
+                '\\' => drop(characters.next()),
+                '[' | ']' => is_in_class = character == '[',
+                '(' if !is_in_class => groups += 1,
+                ')' if !is_in_class => groups -= 1,
+                _ => {}
+            }
+        }
+        // Each of these changes how the brackets after it are read.
+        let has_special_syntax = ["\\Q", "(?", "[]", "[^]", "[:"].iter().any(|start| pattern.contains(start));
+        groups == 0 && !is_in_class || has_special_syntax
+    };
+    text_must(node, &is_balanced, "a regular expression whose brackets are closed")
+}
+
+pub(in crate::broker) fn kerberos_principal(node: &Node) -> Outcome {
+    text_must(node, &|text| text.contains('/'), "\"service/host@REALM\"")
+}

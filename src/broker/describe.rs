@@ -1,0 +1,79 @@
+//! What to write in place of a value that the broker refuses.
+
+use super::schema::{Bounds, Kind, Type, TypeId};
+use super::{Expected, Fault, suggest};
+use crate::report::text;
+
+/// `written` is the refused text, which is compared with the valid words and never repeated.
+pub(crate) fn remedy(fault: &Fault, expected: &Expected, written: Option<&str>) -> String {
+    let (mut words, mut forms) = (Vec::new(), Vec::new());
+    match expected {
+        Expected::Described(demand) => return format!("write {demand}"),
+        Expected::Name => return "use letters, digits, `_` and `-`, and start with a letter or digit".into(),
+        Expected::OneOf(choices) => words.extend(choices),
+        Expected::Type(of) => {
+            if let Some(path) = suggest::entry_meant(&fault.path, fault.builds).filter(|_| wants_object(*of))
+            {
+                return format!("did you mean `{}`?", text::shown(&path.join(".")));
+            }
+            collect(*of, &mut words, &mut forms);
+        }
+    }
+    let nearest = written.and_then(|written| text::nearest(written, words.clone()));
+    forms.extend(words.into_iter().map(String::from));
+    let valid = text::listed(forms, "or");
+    match nearest {
+        Some(nearest) if nearest != valid => format!("did you mean `{nearest}`? It takes {valid}"),
+        _ => format!("write {valid}"),
+    }
+}
+
+fn wants_object(of: TypeId) -> bool {
+    match of.shape() {
+        Type::Union(members, _) => members.iter().any(wants_object),
+        shape => matches!(shape, Type::Struct(_)),
+    }
+}
+
+fn collect(of: TypeId, words: &mut Vec<&'static str>, forms: &mut Vec<String>) {
+    let form = match of.shape() {
+        Type::Enum(values) => return words.extend(values.iter()),
+        Type::Union(members, _) => return members.iter().for_each(|member| collect(member, words, forms)),
+        Type::Scalar(kind, bounds) => scalar(kind, bounds),
+        Type::Array(_) => "an array (`[...]`, or keys from 1 without gaps)".into(),
+        Type::Map(_) => "an object of named entries".into(),
+        _ => "an object (`{ ... }`)".into(),
+    };
+    if !forms.contains(&form) {
+        forms.push(form);
+    }
+}
+
+fn scalar(kind: Kind, bounds: &Bounds) -> String {
+    let (form, unit) = match kind {
+        Kind::Boolean => ("true or false", ""),
+        Kind::Integer => ("an integer", ""),
+        Kind::Float => ("a number with a decimal point", ""),
+        Kind::Number => ("a number", ""),
+        Kind::String | Kind::Secret | Kind::Atom => ("a string in double quotes", ""),
+        Kind::CommaList => ("a string of values between commas", ""),
+        Kind::DurationMs => ("a duration in ms, s, m, h or d (such as 30s)", "ms"),
+        Kind::DurationS => ("a duration in ms, s, m, h or d (such as 30s)", "s"),
+        Kind::Bytesize => ("a whole size in KB, MB or GB (such as 4MB) or a number of bytes", ""),
+        Kind::Percent => ("a percentage up to 100% (such as 80%)", ""),
+        Kind::IpPort => ("a port up to 65535, or an IP address and a port (such as \"0.0.0.0:1883\")", ""),
+        Kind::Rate => ("a rate above zero (such as \"100/s\" or \"10MB/5m\") or infinity", ""),
+        Kind::Burst => ("a rate (such as \"100/s\" or \"10MB/5m\")", ""),
+        Kind::Capacity => ("an amount (such as 100 or 10MB)", ""),
+        Kind::Url => ("an http or https URL", ""),
+        Kind::Json => ("JSON in a string", ""),
+        Kind::Object => ("an object (`{ ... }`)", ""),
+        Kind::StringObject => ("an object whose values are strings", ""),
+    };
+    match (bounds.min, bounds.max) {
+        (Some(min), Some(max)) => format!("{form} from {min} to {max}{unit}"),
+        (Some(min), None) => format!("{form} of at least {min}{unit}"),
+        (None, Some(max)) => format!("{form} of at most {max}{unit}"),
+        (None, None) => form.into(),
+    }
+}

@@ -1,0 +1,43 @@
+//! Questions about a path that the schema answers without a config.
+
+use super::Builds;
+use super::schema::{Kind, ROOTS, Type, TypeId};
+
+/// Every type that a path may have, with the builds in which it does. Like the broker's test of a variable's name,
+/// this looks into all members of a union.
+pub(super) fn types_at(path: &[String], builds: Builds) -> Vec<(TypeId, Builds)> {
+    let mut found = Vec::new();
+    descend(ROOTS, path, builds, &mut found);
+    found
+}
+
+fn descend(of: TypeId, path: &[String], builds: Builds, found: &mut Vec<(TypeId, Builds)>) {
+    match (of.shape(), path.split_first()) {
+        (Type::Union(members, _), _) => {
+            members.iter().for_each(|member| descend(member, path, builds, found))
+        }
+        (_, None) | (Type::Deprecated, _) => found.push((of, builds)),
+        (Type::Struct(fields), Some((key, rest))) => {
+            fields
+                .named(key, builds)
+                .for_each(|field| descend(field.of, rest, builds & field.builds(), found));
+        }
+        (Type::Map(of), Some((_, rest))) => descend(of, rest, builds, found),
+        (Type::Array(of), Some((key, rest))) if key.parse::<i64>().is_ok() => {
+            descend(of, rest, builds, found)
+        }
+        _ => {}
+    }
+}
+
+/// Those of `builds` whose schema has the path.
+pub(crate) fn builds_with(path: &[String], builds: Builds) -> Builds {
+    types_at(path, builds).into_iter().fold(Builds::NONE, |all, (_, builds)| all | builds)
+}
+
+/// Whether the setting is free text, in which every character counts.
+pub(crate) fn holds_text(path: &[String], builds: Builds) -> bool {
+    let is_text =
+        |(of, _): &(TypeId, Builds)| matches!(of.shape(), Type::Scalar(Kind::String | Kind::Secret, _));
+    types_at(path, builds).iter().any(is_text)
+}
