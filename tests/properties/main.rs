@@ -9,6 +9,7 @@ mod case;
 mod inputs;
 mod invariants;
 mod key_order;
+mod regressions;
 mod secrets;
 mod splices;
 mod totality;
