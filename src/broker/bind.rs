@@ -16,7 +16,7 @@ pub(crate) enum Bind {
 }
 
 impl Bind {
-    pub(super) fn read(value: &Value) -> Self {
+    pub(crate) fn read(value: &Value) -> Self {
         match address_and_port(value).map(|(address, port)| (address, u16::try_from(port))) {
             Some((address, Ok(port))) => Self::At { address, port },
             _ => Self::Unknown,

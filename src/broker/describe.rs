@@ -5,14 +5,21 @@ use super::{Expected, Fault, suggest};
 use crate::report::text;
 
 /// `written` is the refused text, which is compared with the valid words and never repeated.
-pub(crate) fn remedy(fault: &Fault, expected: &Expected, written: Option<&str>) -> String {
+pub(crate) fn remedy(
+    fault: &Fault,
+    expected: &Expected,
+    written: Option<&str>,
+    searches_schema: bool,
+) -> String {
     let (mut words, mut forms) = (Vec::new(), Vec::new());
     match expected {
         Expected::Described(demand) => return format!("write {demand}"),
         Expected::Name => return "use letters, digits, `_` and `-`, and start with a letter or digit".into(),
         Expected::OneOf(choices) => words.extend(choices),
         Expected::Type(of) => {
-            if let Some(path) = suggest::entry_meant(&fault.path, fault.builds).filter(|_| wants_object(*of))
+            if searches_schema
+                && wants_object(*of)
+                && let Some(path) = suggest::entry_meant(&fault.path, fault.builds)
             {
                 return format!("did you mean `{}`?", text::shown(&path.join(".")));
             }

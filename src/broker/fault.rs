@@ -87,11 +87,20 @@ pub(crate) enum Crash {
 pub(crate) enum Change {
     CutAtComment,
     SpacesDropped,
+    LinesJoined,
     /// Such as `007` or `123=`.
     Reread,
 }
 
 impl FaultKind {
+    /// Whether a further setting, which the manifest may not show, could put it right.
+    pub(crate) fn rests_on_absence(&self) -> bool {
+        match self {
+            Self::Conflict(conflict) => conflict.rests_on_default,
+            kind => matches!(kind, Self::Missing { .. } | Self::VariableCrash(Crash::IndexAfterGap { .. })),
+        }
+    }
+
     pub(crate) fn is_fatal(&self) -> bool {
         !matches!(
             self,

@@ -28,4 +28,4 @@ pub(crate) use fault::{Change, Conflict, Crash, Expected, Fault, FaultKind, Lice
 pub(crate) use image::{Broker, Reference, SINGLE_EDITION};
 pub(crate) use listeners::{Listener, ListenerGroup};
 pub(crate) use lookup::{builds_with, holds_text};
-pub(crate) use suggest::{Suggestion, suggest};
+pub(crate) use suggest::{Suggestion, is_flattened_path, suggest};

@@ -52,6 +52,11 @@ pub(crate) fn suggest(path: &[String], within: Option<TypeId>, builds: Builds) -
     found.or_else(|| search.respelt(&holders)).or_else(far).map(Suggestion::Path)
 }
 
+/// Whether the name is a real path, with `_` in place of its dots.
+pub(crate) fn is_flattened_path(name: &str, builds: Builds) -> bool {
+    name.len() <= LONGEST_PATH && Search { path: &[], known: 0, builds }.split(ROOTS, name).is_some()
+}
+
 /// For a scalar written as an entry of a map: the path with the entry's name put in, or with a key respelt.
 pub(super) fn entry_meant(path: &[String], builds: Builds) -> Option<Vec<String>> {
     let search = Search { path, known: path.len().checked_sub(1)?, builds };

@@ -3,6 +3,7 @@
 #[macro_use]
 mod rule;
 
+pub(crate) mod broker;
 pub(crate) mod file;
 mod pods;
 mod syntax;
@@ -10,8 +11,12 @@ mod syntax;
 pub(crate) use rule::{Check, Rule};
 
 /// In the order in which findings are reported.
-const FAMILIES: &[(&str, &[Rule])] =
-    &[("Fields of a file", file::RULES), ("Config syntax", syntax::RULES), ("Pods", pods::RULES)];
+const FAMILIES: &[(&str, &[Rule])] = &[
+    ("Fields of a file", file::RULES),
+    ("Config syntax", syntax::RULES),
+    ("The broker's config and environment", broker::RULES),
+    ("Pods", pods::RULES),
+];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
     FAMILIES.iter().flat_map(|(_, rules)| *rules)

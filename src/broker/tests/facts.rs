@@ -88,8 +88,8 @@ fn scalars_are_read_as_each_build_read_the_samples() {
     });
 }
 
-/// A placeholder in the facts, and three defaults that do not fit their own key's type.
-const UNUSABLE_DEFAULTS: [&str; 4] = ["<built-in>", "auth_basic", "restapi", "256 MiB"];
+/// A placeholder in the facts, and two defaults that do not fit their own key's type.
+const UNUSABLE_DEFAULTS: [&str; 3] = ["<built-in>", "auth_basic", "restapi"];
 
 struct Defaults<'f> {
     facts: &'f Json,

@@ -1,6 +1,7 @@
 //! The `emqx-policy` command.
 
 mod check;
+mod conf;
 mod diagnostic;
 mod diff;
 mod explain;
@@ -43,6 +44,8 @@ enum Command {
     Fix(fix::Args),
     /// Show the listeners that will run and the Service ports that will exist
     Show(show::Args),
+    /// Read or check a bare emqx.conf, with no operator involved
+    Conf(conf::Args),
     /// Print a rule's page, or list the rules
     Explain(explain::Args),
     /// Run the Gatekeeper provider and the admission webhook, over HTTPS
@@ -72,6 +75,7 @@ pub fn run_cli() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Fix(args) => fix::run(&args),
         Command::Show(args) => show::run(&args),
+        Command::Conf(args) => conf::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Serve { server, settings } => serve(server, &settings),
         Command::Completions { shell } => completions(shell),

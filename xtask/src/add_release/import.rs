@@ -98,8 +98,18 @@ const SCALARS: [&str; 18] = [
     "url",
 ];
 
+/// Keys whose type has its own reader of strings, which facts files leave out: the struct, the key and the reader.
+const UNLISTED_READERS: [(&str, &str, &str); 2] = [
+    ("ds_schema:db_group", "storage_quota", "ds_schema:to_size_limit"),
+    ("ds_schema:db_group", "write_buffer_size", "ds_schema:to_size_limit"),
+];
+
 pub fn read(text: &str) -> Result<(Build, Rows)> {
-    let file: File = serde_json::from_str(text)?;
+    let mut file: File = serde_json::from_str(text)?;
+    for (name, key, reader) in UNLISTED_READERS {
+        let fields = file.structs.get_mut(name).into_iter().flat_map(|it| &mut it.fields);
+        fields.filter(|field| field.name == key).for_each(|field| field.converter = Some(reader.into()));
+    }
     let structs = file.structs.iter().map(|(name, it)| (name.as_str(), &it.fields));
     let mut rows = Rows::new();
     for (name, fields) in structs.chain([(ROOTS, &file.roots)]) {
@@ -139,8 +149,8 @@ impl File {
             field.default.as_ref().and_then(Value::as_object).is_some_and(|it| it.is_empty());
         let presence = match (field.default.is_some() || field.skip_if_absent, field.required) {
             (false, true) => "required",
-            // No object is a word, so the broker refuses its own default.
-            _ if field.default.as_ref().is_some_and(Value::is_string) && field.r#type.is_object() => {
+            // The broker refuses its own default.
+            _ if field.default.as_ref().is_some_and(|default| field.r#type.refuses_word(default)) => {
                 "required"
             }
             _ if is_default_empty && matches!(field.r#type, Type::Struct { .. }) && !field.skip_if_absent => {
@@ -194,10 +204,14 @@ impl File {
 }
 
 impl Type {
-    fn is_object(&self) -> bool {
+    fn refuses_word(&self, word: &Value) -> bool {
         match self {
-            Self::Union { of, .. } => of.iter().all(Self::is_object),
-            _ => matches!(self, Self::Struct { .. }),
+            Self::Union { of, .. } => of.iter().all(|member| member.refuses_word(word)),
+            Self::Enum { values } => {
+                word.is_string() && values.iter().all(|value| value.is_string() && value != word)
+            }
+            Self::Struct { .. } => word.is_string(),
+            _ => false,
         }
     }
 

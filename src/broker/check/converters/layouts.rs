@@ -9,14 +9,21 @@ use crate::hocon::{Node, Value};
 /// A handler's keys, written directly in `log.file`, belong to the handler named `default`.
 pub(in crate::broker) fn file_handlers(node: &Node, of: TypeId, builds: Builds) -> Outcome {
     let Type::Union(members, _) = of.shape() else { return Ok(Converted::Accepted) };
-    gathered(node, "default", &|key| members.iter().any(|handler| handler.fields().has(key, builds)))
+    let is_handlers = |key: &str| members.iter().any(|handler| handler.fields().has(key, builds));
+    if node.fields().any(|(key, _)| is_handlers(key)) {
+        gathered(node, "default", &is_handlers)
+    } else {
+        Ok(Converted::Same)
+    }
 }
 
+/// Without `ssl_options`, the TLS keys beside it make one, even if there are none.
 pub(in crate::broker) fn flat_tls_options(node: &Node, of: TypeId, builds: Builds) -> Outcome {
-    let is_flat = node.get("ssl_options").is_none();
+    if node.as_object().is_none() || node.get("ssl_options").is_some() {
+        return Ok(Converted::Same);
+    }
     gathered(node, "ssl_options", &|key| {
-        is_flat
-            && of.fields().named("ssl_options", builds).any(|options| options.of.fields().has(key, builds))
+        of.fields().named("ssl_options", builds).any(|options| options.of.fields().has(key, builds))
     })
 }
 

@@ -50,9 +50,6 @@ fn remove(value: &mut Value, key: &str) {
 
 /// Moves the keys that `moves` picks into an object under `name`, below what is written there.
 fn gathered(node: &Node, name: &str, moves: &dyn Fn(&str) -> bool) -> Outcome {
-    if !node.fields().any(|(key, _)| moves(key)) {
-        return Ok(Converted::Same);
-    }
     let (mut moved, mut kept) = (Object::default(), Object::default());
     for (key, child) in node.fields() {
         if moves(key) { &mut moved } else { &mut kept }.insert(key, child.clone());

@@ -48,6 +48,16 @@ pub(in crate::broker) fn packet_size(node: &Node, _: TypeId, _: Builds) -> Outco
     accepted_if(node.as_str() == Some("256MB"))
 }
 
+/// The sizes of durable storage, such as `256 MiB` or `1.5TB`, have a notation of their own.
+pub(in crate::broker) fn quota(node: &Node, _: TypeId, _: Builds) -> Outcome {
+    let Some(text) = node.as_str().filter(|text| text.ends_with('B')) else { return Ok(Converted::Same) };
+    let unit = text.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.').trim_start();
+    let has_prefix =
+        matches!(unit.as_bytes(), [prefix, b'B'] | [prefix, b'i', b'B'] if b"kKMGTPEZYRQ".contains(prefix));
+    demand(has_prefix && unit.len() < text.len(), "infinity, or a size such as \"256 MiB\"")?;
+    Ok(Converted::Accepted)
+}
+
 pub(in crate::broker) fn object_or_list(node: &Node, _: TypeId, _: Builds) -> Outcome {
     demand(
         matches!(node.value, Value::Object(_) | Value::Array(_)) || node.as_str() == Some(""),

@@ -76,3 +76,21 @@ pub(in crate::broker) fn regular_expression(node: &Node) -> Outcome {
 pub(in crate::broker) fn kerberos_principal(node: &Node) -> Outcome {
     text_must(node, &|text| text.contains('/'), "\"service/host@REALM\"")
 }
+
+/// Only that it compares something is checked.
+pub(in crate::broker) fn ldap_filter(node: &Node) -> Outcome {
+    text_must(
+        node,
+        &|text| text.contains('=') || text.trim().is_empty(),
+        "a filter such as \"(uid=${username})\"",
+    )
+}
+
+pub(in crate::broker) fn distinguished_name(node: &Node) -> Outcome {
+    let is_name = |text: &str| text.contains(['=', '$']) || text.trim().is_empty();
+    text_must(node, &is_name, "a distinguished name such as \"ou=users,dc=example\"")
+}
+
+pub(in crate::broker) fn json_object(node: &Node) -> Outcome {
+    text_must(node, &|text| text.trim_start().starts_with('{'), "a JSON object in a string")
+}

@@ -1,0 +1,28 @@
+//! The help for a key that the broker does not know.
+
+use super::startup::{MOST_SUGGESTIONS, Setting, Startup};
+use crate::broker::{Fault, FaultKind, Suggestion, suggest};
+
+/// `None` if nothing better is known than to remove it.
+pub(super) fn for_stray_key(
+    startup: &Startup,
+    fault: &Fault,
+    setting: &Setting,
+    earlier: usize,
+) -> Option<String> {
+    if setting.is_secret {
+        return Some("if it is part of the value before it, put that whole value in double quotes".into());
+    }
+    if earlier >= MOST_SUGGESTIONS {
+        return None;
+    }
+    let within = if let FaultKind::UnknownKey { within } = fault.kind { Some(within) } else { None };
+    Some(match suggest(&fault.path, within, fault.builds & startup.boot.tables.builds)? {
+        Suggestion::Emqx4(successor) => format!("it is an EMQX 4 setting: {successor}"),
+        Suggestion::OtherBuilds(builds) => format!("it exists in {builds}: change the image, or remove it"),
+        Suggestion::OtherKind => {
+            "it belongs to another type or layout than the keys beside it: keep to one".into()
+        }
+        Suggestion::Path(path) => format!("did you mean {}?", setting.spelt_alike(&path)),
+    })
+}

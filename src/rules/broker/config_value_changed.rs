@@ -1,0 +1,118 @@
+use super::changes;
+use super::startup::{Startup, for_each_role};
+use crate::broker::{Change, holds_text};
+use crate::hocon::{self, Node, Origin, Value};
+use crate::operator::releases;
+use crate::report::{Edit, Finding, Fix, Severity, Span, secrecy};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The broker silently joins or cuts an unquoted value in the config.
+    ///
+    /// Unquoted words are joined without their spaces, `#` and `//` start a comment even inside a word, and
+    /// strings in an array need commas between them, or they become one. Only settings that hold free text
+    /// are reported, and the value is never shown.
+    ///
+    /// This is a warning for the cookie and for descriptions, for a comment right after a value that is no
+    /// secret, and under the operators that re-print the config.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       dashboard.default_password = one#two
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       dashboard.default_password = "one#two"
+    /// ```
+    ///
+    /// ## Fix
+    /// In files only: the value is put in double quotes, where it is plain what it was meant to be.
+    Rule::new("config-value-changed", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+}
+
+pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
+    if !startup.text.is_empty() {
+        visit(startup, &startup.boot.config, &mut Vec::new(), findings);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Step<'c> {
+    Key(&'c str),
+    Position(usize),
+}
+
+fn visit<'c>(startup: &Startup, node: &'c Node, path: &mut Vec<Step<'c>>, findings: &mut Vec<Finding>) {
+    let fields = node.fields().map(|(key, child)| (Step::Key(key), child));
+    for (step, child) in fields.chain((1..).map(Step::Position).zip(node.elements())) {
+        path.push(step);
+        match (&child.value, child.origin) {
+            (Value::String(_) | Value::Integer(_), Origin::Text { value, .. }) => {
+                let change = change(startup.text, value, matches!(step, Step::Position(_)));
+                findings.extend(change.and_then(|change| finding(startup, child, path, change)));
+            }
+            _ => visit(startup, child, path, findings),
+        }
+        path.pop();
+    }
+}
+
+/// The change, and the text that was meant as the value if that is plain.
+fn change(text: &str, span: Span, is_element: bool) -> Option<(Change, Option<Span>)> {
+    let (written, after) = (span.of(text), text.get(span.end()..)?);
+    if written.contains(['"', '$']) {
+        let lacks_comma =
+            is_element && written.contains('\n') && !written.contains("\"\"\"") && !written.contains("${");
+        return lacks_comma.then_some((Change::LinesJoined, None));
+    }
+    if written.contains('\n') {
+        Some((Change::LinesJoined, None))
+    } else if after.starts_with('#') || after.starts_with("//") {
+        let tail = after.lines().next()?.trim_end();
+        let is_one_word = !tail.contains([' ', '\t', ',', '}', ']']);
+        Some((Change::CutAtComment, is_one_word.then(|| Span::new(span.start(), span.end() + tail.len()))))
+    } else {
+        written.contains([' ', '\t']).then_some((Change::SpacesDropped, Some(span)))
+    }
+}
+
+fn finding(
+    startup: &Startup,
+    node: &Node,
+    path: &[Step],
+    (change, meant): (Change, Option<Span>),
+) -> Option<Finding> {
+    let spell = |step: &Step| match step {
+        Step::Key(key) => (*key).to_owned(),
+        Step::Position(position) => position.to_string(),
+    };
+    let path: Vec<String> = path.iter().map(spell).collect();
+    holds_text(&path, startup.boot.tables.builds).then_some(())?;
+    let key = path.join(".");
+    let setting = startup.setting(&key, node.origin)?;
+    let may_be_a_comment =
+        change == Change::CutAtComment && (meant.is_none() || !secrecy::is_sensitive_name(path.last()?));
+    let is_reprinted =
+        startup.cluster.is_some_and(|(cluster, _)| cluster.operator.is(releases::REPRINTS_CONFIG));
+    let severity = if may_be_a_comment || is_reprinted { Severity::Warning } else { changes::severity(&key) };
+    let message =
+        format!("EMQX does not read {} as it is written, and {}", setting.name(), changes::effect(change));
+    let help = match change {
+        Change::LinesJoined => "put a comma between values, and give every key a `=`",
+        _ => "put the whole value in double quotes",
+    };
+    let fix = meant.filter(|_| !may_be_a_comment).and_then(|span| {
+        let splice = Edit::Splice(setting.place.field.clone(), span, hocon::quote(span.of(startup.text))?);
+        Some(Fix::for_files("quoted the value", vec![splice]))
+    });
+    Some(setting.finding(severity, message, help).with_fix(fix))
+}

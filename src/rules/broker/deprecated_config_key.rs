@@ -1,0 +1,46 @@
+use super::startup::{Startup, for_each_role};
+use crate::broker::FaultKind;
+use crate::report::{Finding, Severity};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The broker accepts a retired setting and drops it.
+    ///
+    /// It looks as if it worked. From 5.1, for one, `enable = false` no longer turns off a listener of the
+    /// dashboard; `bind = 0` does.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       dashboard.listeners.https.enable = false
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       dashboard.listeners.https.bind = 0
+    /// ```
+    Rule::new("deprecated-config-key", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+}
+
+pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
+    let faults = startup.boot.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Deprecated));
+    for fault in faults.filter(|fault| startup.is_current(fault)) {
+        let Some(setting) = startup.setting(&fault.key, fault.origin) else { continue };
+        let is_dashboard_switch =
+            fault.key.starts_with("dashboard.listeners.") && fault.key.ends_with(".enable");
+        let help = if is_dashboard_switch {
+            "remove it: the listener runs unless its `bind` is 0"
+        } else {
+            "remove it"
+        };
+        let message = format!("{} is deprecated: {} drops it", setting.name(), startup.judge());
+        findings.push(setting.finding(Severity::Warning, message, help));
+    }
+}

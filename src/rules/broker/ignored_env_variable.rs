@@ -1,0 +1,62 @@
+use super::startup::{Startup, for_each_role};
+use super::{advice, misspelt_auth_root};
+use crate::broker::{Fault, FaultKind, emqx4_successor, is_flattened_path};
+use crate::report::{Finding, Severity};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// An `EMQX_*` variable names no setting, so the broker ignores it.
+    ///
+    /// Levels are separated by two underscores, and an array needs an index. A variable without `__` is
+    /// reported only if it is an EMQX 4 setting, or a real path with single underscores: any other may be
+    /// the user's own.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       env:
+    ///         - name: EMQX_DASHBOARD_DEFAULT_USERNAME
+    ///           value: root
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       env:
+    ///         - name: EMQX_DASHBOARD__DEFAULT_USERNAME
+    ///           value: root
+    /// ```
+    Rule::new("ignored-env-variable", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+}
+
+/// The start scripts read these themselves, though they look like paths.
+const READ_BY_SCRIPTS: [&str; 3] = ["node_name", "node_cookie", "log.to"];
+
+pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
+    let faults = startup.boot.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::IgnoredVariable));
+    let mut earlier = 0;
+    for fault in faults.filter(|fault| startup.is_current(fault)) {
+        let Some(setting) = startup.setting(&fault.key, fault.origin) else { continue };
+        if !is_meant_as_setting(fault) || misspelt_auth_root::root_meant(startup, fault).is_some() {
+            continue;
+        }
+        let help =
+            advice::for_stray_key(startup, fault, &setting, earlier).unwrap_or_else(|| "remove it".into());
+        let message = format!("{} names no setting: {} ignores it", setting.name(), startup.judge());
+        findings.push(setting.finding(Severity::Warning, message, help));
+        earlier += 1;
+    }
+}
+
+fn is_meant_as_setting(fault: &Fault) -> bool {
+    !READ_BY_SCRIPTS.contains(&fault.key.as_str())
+        && (fault.path.len() > 1
+            || emqx4_successor(&fault.key).is_some()
+            || is_flattened_path(&fault.key, fault.builds))
+}

@@ -1,0 +1,95 @@
+use super::startup::{Startup, for_each_role};
+use crate::broker::{Bind, Listener, ListenerGroup};
+use crate::hocon::Origin;
+use crate::operator::{Pods, Port, Target};
+use crate::report::{Certainty, Finding, Severity, text};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A Service leads to a listener that is bound to the loopback address.
+    ///
+    /// Connections to the pod's own address are refused. From 6.2.1, `EMQX_SECURITY_PROFILE=hardened` moves
+    /// every MQTT listener without an address there too.
+    ///
+    /// It is an error if the Service template asks for the port and no other container could forward it.
+    /// Otherwise it is a warning, since the operator exposes every listener, including one that is meant
+    /// for a sidecar.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       listeners.tcp.default.bind = "127.0.0.1:1883"
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       listeners.tcp.default.bind = "0.0.0.0:1883"
+    /// ```
+    Rule::new("loopback-bind", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+}
+
+pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
+    let Some((cluster, pods)) = startup.cluster else { return };
+    let is_loopback =
+        |it: &Listener| matches!(it.bind, Bind::At { address: Some(address), .. } if address.is_loopback());
+    let running = || startup.boot.listeners.iter().filter(|it| it.enabled != Certainty::Never);
+    for listener in running().filter(|it| is_loopback(it)).take(MOST_REPORTED) {
+        let (service, served) = match listener.group {
+            ListenerGroup::Dashboard => (&cluster.dashboard_service, cluster.cores()),
+            _ => (&cluster.listeners_service, cluster.serving()),
+        };
+        let shares_port =
+            |other: &Listener| other.port() == listener.port() && other.is_udp() == listener.is_udp();
+        if served.role != pods.role || running().any(|other| shares_port(other) && !is_loopback(other)) {
+            continue;
+        }
+        let Some(port) = service.iter().flat_map(|it| &it.ports).find(|port| leads_to(port, listener, pods))
+        else {
+            continue;
+        };
+        let key = listener.key() + ".bind";
+        let profile =
+            startup.env.iter().position(|it| it.name == "EMQX_SECURITY_PROFILE").map(Origin::Variable);
+        let Some(setting) =
+            startup.setting(&key, listener.bind_origin).or_else(|| startup.setting(&key, profile?))
+        else {
+            continue;
+        };
+        let is_proven = port.entry().is_some()
+            && listener.enabled == Certainty::Always
+            && listener.bind_origin != Origin::Default
+            && pods.template.list("extraContainers").is_empty();
+        let message = format!(
+            "{} is on the loopback address, so connections through the Service port `{}` will be refused",
+            setting.name(),
+            text::shown(&port.name)
+        );
+        let help = format!("bind \"0.0.0.0:{}\"", listener.port().unwrap_or_default());
+        findings.push(setting.finding(
+            if is_proven { Severity::Error } else { Severity::Warning },
+            message,
+            help,
+        ));
+    }
+}
+
+/// Each is compared with every listener and every port.
+const MOST_REPORTED: usize = 64;
+
+fn leads_to(port: &Port, listener: &Listener, pods: &Pods) -> bool {
+    let target = match &port.target {
+        Target::Number(number) => Some(*number),
+        Target::Name(name) => {
+            pods.ports.iter().find(|(known, _)| known == name).and_then(|(_, number)| *number)
+        }
+        Target::Unknown => None,
+    };
+    target == listener.port().map(i32::from) && (port.protocol == "UDP") == listener.is_udp()
+}

@@ -1,0 +1,50 @@
+use super::startup::{Startup, for_each_role};
+use crate::broker::FaultKind;
+use crate::report::{Finding, text};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A setting that the broker requires is not set.
+    ///
+    /// The keys that choose a kind of authenticator or source, such as `mechanism`, `backend`, `type` and
+    /// `method`, must be written even where the documentation shows a default.
+    ///
+    /// This is a warning if `envFrom`, an `include` or a custom image may supply the setting.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       authentication = [{backend = built_in_database}]
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       authentication = [{mechanism = password_based, backend = built_in_database}]
+    /// ```
+    Rule::new("missing-config-key", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+}
+
+pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
+    for fault in &startup.boot.faults {
+        let FaultKind::Missing { choices } = &fault.kind else { continue };
+        let Some(mut setting) = startup.setting(&fault.key, fault.origin) else { continue };
+        // The variable sets the object that lacks the key, not the key.
+        let beside = setting.place.variable.take().map(|name| format!(" beside `{}`", text::shown(&name)));
+        let (severity, outcome) = startup.refusal(fault);
+        let message =
+            format!("{} is required{} but not set: {outcome}", setting.name(), beside.unwrap_or_default());
+        let help = if choices.is_empty() {
+            "set it".into()
+        } else {
+            format!("set it to {}", text::listed(choices, "or"))
+        };
+        findings.push(setting.finding(severity, message, help));
+    }
+}

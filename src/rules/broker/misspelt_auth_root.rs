@@ -1,0 +1,79 @@
+use super::startup::{Startup, for_each_role};
+use crate::broker::{Builds, Fault, FaultKind, builds_with};
+use crate::report::{Finding, Severity};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A root that is plainly meant as `authentication` or `authorization` is ignored.
+    ///
+    /// The broker drops an unknown root with only a line in its log. Without an authenticator it lets every
+    /// client in, and without its sources it applies the default rules. This covers typos, another case,
+    /// `authn` and `authz`, and the `emqx_` prefix that belongs on variables.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       emqx_authentication = [{mechanism = password_based, backend = built_in_database}]
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       authentication = [{mechanism = password_based, backend = built_in_database}]
+    /// ```
+    Rule::new("misspelt-auth-root", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+}
+
+/// Each root, its short form, and what happens without it.
+const ROOTS: [(&str, &str, &str); 2] = [
+    ("authentication", "authn", "clients will get in without it"),
+    ("authorization", "authz", "its rules will not apply"),
+];
+
+pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
+    for fault in &startup.boot.faults {
+        let Some((root, _, outcome)) = root_meant(startup, fault) else { continue };
+        let Some(setting) = startup.stray_setting(fault) else { continue };
+        let path: Vec<String> =
+            [root.to_owned()].into_iter().chain(fault.path[1..].iter().cloned()).collect();
+        let message = format!("{} is not `{root}`, so EMQX ignores it: {outcome}", setting.name());
+        findings.push(setting.finding(
+            Severity::Error,
+            message,
+            format!("write {}", setting.spelt_alike(&path)),
+        ));
+    }
+}
+
+pub(super) fn root_meant(
+    startup: &Startup,
+    fault: &Fault,
+) -> Option<(&'static str, &'static str, &'static str)> {
+    const LONGEST_VARIANT: usize = 32;
+    let written = match fault.kind {
+        FaultKind::UnknownRoot => fault.path.first(),
+        // Without `__` it may be the user's own variable.
+        FaultKind::IgnoredVariable if fault.path.len() > 1 => fault.path.first(),
+        _ => None,
+    };
+    let written = written.filter(|written| written.len() <= LONGEST_VARIANT)?;
+    let lower = written.to_ascii_lowercase();
+    let bare =
+        ["emqx_", "emqx-", "emqx."].iter().find_map(|prefix| lower.strip_prefix(prefix)).unwrap_or(&lower);
+    // A quoted key keeps its dots.
+    let bare = bare.split('.').next()?;
+    let meant = ROOTS.into_iter().find(|&(root, short, _)| {
+        let is_nested = bare == "emqx" && startup.file.get(written).is_some_and(|it| it.get(root).is_some());
+        bare == short
+            || is_nested
+            || bare.len().abs_diff(root.len()) <= 2 && strsim::osa_distance(bare, root) <= 2
+    })?;
+    let is_real_root = !builds_with(&fault.path[..1], Builds::ALL).is_empty();
+    (!is_real_root && !startup.is_substituted(written)).then_some(meant)
+}

@@ -1,0 +1,67 @@
+use super::startup::{Startup, for_each_role};
+use crate::broker::bytes;
+use crate::hocon::Node;
+use crate::report::{Certainty, Edit, Finding, Fix, Severity};
+use crate::rules::{Check, Rule};
+use crate::settings::{Releases, v};
+
+rule! {
+    /// `max_packet_size = 256MB` is one byte more than MQTT allows.
+    ///
+    /// Before 5.8.5 the broker advertises it unchanged, and strict MQTT 5 clients drop the connection.
+    /// Later releases lower it.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.3
+    ///   config:
+    ///     data: |
+    ///       mqtt.max_packet_size = 256MB
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.3
+    ///   config:
+    ///     data: |
+    ///       mqtt.max_packet_size = 268435455
+    /// ```
+    ///
+    /// ## Fix
+    /// In files only: a size in the config becomes 268435455.
+    Rule::new("packet-size-over-protocol", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+}
+
+const ADVERTISES_IT: Releases = Releases::up_to(v(5, 8, 4));
+const PROTOCOL_LIMIT: i128 = (1 << 28) - 1;
+
+pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
+    if startup.broker.is_in(ADVERTISES_IT) != Certainty::Always {
+        return;
+    }
+    let config = &startup.boot.config;
+    let zones = config.get("zones").into_iter().flat_map(Node::fields).map(|(name, zone)| (Some(name), zone));
+    for (zone, settings) in [(None, config)].into_iter().chain(zones) {
+        let Some(size) =
+            settings.at("mqtt.max_packet_size").filter(|it| bytes(&it.value) == Some(PROTOCOL_LIMIT + 1))
+        else {
+            continue;
+        };
+        let key = zone.map(|name| format!("zones.{name}.")).unwrap_or_default() + "mqtt.max_packet_size";
+        let Some(setting) = startup.setting(&key, size.origin) else { continue };
+        let message = format!(
+            "{} is one byte over the limit of MQTT, and {} advertises it: strict MQTT 5 clients will disconnect",
+            setting.name(),
+            startup.broker
+        );
+        let fix = size.value_span().filter(|span| !span.of(startup.text).contains('$')).map(|span| {
+            let splice = Edit::Splice(setting.place.field.clone(), span, PROTOCOL_LIMIT.to_string());
+            Fix::for_files("lowered the packet size by one byte", vec![splice])
+        });
+        findings.push(
+            setting.finding(Severity::Warning, message, format!("write {PROTOCOL_LIMIT}")).with_fix(fix),
+        );
+    }
+}

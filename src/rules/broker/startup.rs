@@ -1,0 +1,199 @@
+//! One node's start, as the rules of this family see it: in a cluster, or from a bare config file.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use crate::broker::{Boot, Broker, Fault, Tables, Variable, variable_path};
+use crate::hocon::{Node, Origin};
+use crate::operator::{Cluster, Place, Pods};
+use crate::report::{Certainty, Field, Finding, Severity, secrecy, text};
+
+/// Searching the schema for what was meant is slow, and nobody reads further than this.
+pub(super) const MOST_SUGGESTIONS: usize = 32;
+
+pub(super) type Inspect = fn(&Startup, &mut Vec<Finding>);
+
+pub(crate) struct Startup<'s> {
+    pub broker: &'s Broker,
+    pub boot: &'s Boot,
+    pub env: &'s [Variable],
+    /// The config text; empty if the config is JSON.
+    pub text: &'s str,
+    /// The config as it is written, before any variable.
+    pub file: &'s Node,
+    /// Whether settings may arrive that are not shown: by `envFrom`, an `include` or a custom image.
+    pub has_unseen_settings: bool,
+    /// `None` for a bare file.
+    pub cluster: Option<(&'s Cluster<'s>, &'s Pods<'s>)>,
+    /// Filled on first use.
+    pub substituted_roots: OnceCell<BTreeMap<Box<str>, usize>>,
+}
+
+/// Inspects the cores and the replicants. What both have from the config is reported once.
+pub(super) fn for_each_role(cluster: &Cluster, findings: &mut Vec<Finding>, inspect: Inspect) {
+    let mut reported: BTreeMap<Box<str>, usize> = BTreeMap::new();
+    for pods in &cluster.pods {
+        let (Some(boot), Some(file)) = (&pods.boot, cluster.config.root()) else { continue };
+        let startup = Startup {
+            broker: &cluster.broker,
+            boot,
+            env: &pods.env.variables,
+            text: cluster.config.text.unwrap_or_default(),
+            file,
+            has_unseen_settings: cluster.has_unseen_settings(pods) || !cluster.broker.is_official,
+            cluster: Some((cluster, pods)),
+            substituted_roots: OnceCell::new(),
+        };
+        let mut found = Vec::new();
+        inspect(&startup, &mut found);
+        if cluster.pods.len() == 1 {
+            return findings.append(&mut found);
+        }
+        for finding in found {
+            match *reported.entry(finding.identity().into()).or_insert(findings.len()) {
+                at if at == findings.len() => findings.push(finding),
+                at if finding.severity > findings[at].severity => findings[at] = finding,
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A setting, and where its author wrote it.
+pub(super) struct Setting<'k> {
+    pub place: Place,
+    key: &'k str,
+    /// It may be the tail of an unquoted password, so only its position is given.
+    pub is_secret: bool,
+}
+
+impl Startup<'_> {
+    /// `None` for what the operator or the broker sets, which is for other rules to judge.
+    pub(super) fn setting<'k>(&self, key: &'k str, origin: Origin) -> Option<Setting<'k>> {
+        let bare = |span, variable| Some(Place { field: Field::default(), span, variable });
+        let place = match (self.cluster, origin) {
+            (Some((cluster, pods)), _) => cluster.place(pods, origin),
+            (None, Origin::Text { key, .. }) => bare(Some(key), None),
+            (None, Origin::Variable(index)) => bare(None, Some(self.env.get(index)?.name.clone())),
+            (None, _) => bare(None, None),
+        };
+        Some(Setting { place: place?, key, is_secret: false })
+    }
+
+    /// For a key that the schema does not vouch for.
+    pub(super) fn stray_setting<'k>(&self, fault: &'k Fault) -> Option<Setting<'k>> {
+        let is_secret = match fault.origin {
+            Origin::Text { key, .. } => secrecy::follows_sensitive_key(self.text, key.start()),
+            Origin::Variable(index) => {
+                let value = self.env.get(index)?.value.as_deref().unwrap_or_default();
+                let offset = fault.path.last().and_then(|key| value.rfind(key.as_str()));
+                offset.is_some_and(|offset| secrecy::follows_sensitive_key(value, offset))
+            }
+            _ => false,
+        };
+        Some(Setting { is_secret, ..self.setting(&fault.key, fault.origin)? })
+    }
+
+    /// How much a fault that stops the boot matters, and the clause that says so.
+    pub(super) fn refusal(&self, fault: &Fault) -> (Severity, String) {
+        match self.boot.tables.certainty(fault.builds) {
+            Certainty::Always if fault.kind.rests_on_absence() && self.has_unseen_settings => {
+                (Severity::Warning, format!("{} will not start unless it is set elsewhere", self.broker))
+            }
+            Certainty::Always => (Severity::Error, format!("{} will not start", self.broker)),
+            _ => (
+                Severity::Warning,
+                format!("{} would not start, though {} may differ", fault.builds, self.broker),
+            ),
+        }
+    }
+
+    /// Whether it is proven that the node does not start.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_stopped_by(&self, fault: &Fault) -> bool {
+        fault.kind.is_fatal() && self.refusal(fault).0 == Severity::Error
+    }
+
+    /// What is merely ignored is judged by the newest release that the image may hold.
+    pub(super) fn is_current(&self, fault: &Fault) -> bool {
+        fault.builds.meets(self.boot.tables.builds.newest())
+    }
+
+    /// Who ignores it: the broker, or the nearest build where the tables do not reach.
+    pub(super) fn judge(&self) -> String {
+        let Tables { builds, are_conclusive } = self.boot.tables;
+        if are_conclusive && builds == builds.newest() {
+            self.broker.to_string()
+        } else {
+            builds.newest().to_string()
+        }
+    }
+
+    /// Whether the user set it, rather than the operator.
+    pub(super) fn is_written(&self, origin: Origin) -> bool {
+        match (self.cluster, origin) {
+            (Some((_, pods)), Origin::Variable(index)) => {
+                pods.env.entries.get(index).is_some_and(Option::is_some)
+            }
+            _ => origin != Origin::Default,
+        }
+    }
+
+    /// Whether a substitution reads this root, which is then of use even if the broker ignores it.
+    pub(super) fn is_substituted(&self, root: &str) -> bool {
+        let roots = self.substituted_roots.get_or_init(|| {
+            let mut roots = BTreeMap::new();
+            for name in self.text.split("${").skip(1) {
+                roots.insert(
+                    name.trim_start_matches('?').split(['.', '}']).next().unwrap_or_default().into(),
+                    0,
+                );
+            }
+            roots
+        });
+        roots.contains_key(root)
+    }
+
+    /// An error, unless settings that are not shown may put it right.
+    pub(super) fn unless_set_elsewhere(&self) -> Severity {
+        if self.has_unseen_settings { Severity::Warning } else { Severity::Error }
+    }
+}
+
+impl Setting<'_> {
+    /// The variable, if its name alone says which setting is meant.
+    fn own_variable(&self) -> Option<&str> {
+        let is_own = |name: &&str| variable_path(name).is_some_and(|path| path.join(".") == self.key);
+        self.place.variable.as_deref().filter(is_own)
+    }
+
+    /// The setting as it was written, for a message.
+    pub(super) fn name(&self) -> String {
+        match (self.own_variable(), &self.place.variable) {
+            _ if self.is_secret => "the key that follows a secret on its line".into(),
+            (Some(variable), _) => format!("`{}`", text::shown(variable)),
+            (None, Some(variable)) => {
+                format!("`{}` (from `{}`)", text::shown(self.key), text::shown(variable))
+            }
+            (None, None) => format!("`{}`", text::shown(self.key)),
+        }
+    }
+
+    /// Another path, in the form in which this one was written.
+    pub(super) fn spelt_alike(&self, path: &[String]) -> String {
+        let spelt = match self.own_variable() {
+            Some(_) => format!("EMQX_{}", path.join("__").to_ascii_uppercase()),
+            None => path.join("."),
+        };
+        format!("`{}`", text::shown(&spelt))
+    }
+
+    pub(super) fn finding(&self, severity: Severity, message: String, help: impl Into<String>) -> Finding {
+        let finding = Finding::new(severity, &self.place.field, message, help).with_span(self.place.span);
+        if self.is_secret {
+            finding.with_subject(self.key)
+        } else {
+            finding.with_key(self.own_variable().unwrap_or(self.key))
+        }
+    }
+}

@@ -1,0 +1,78 @@
+use super::startup::{MOST_SUGGESTIONS, Startup, for_each_role};
+use crate::broker::ListenerGroup;
+use crate::hocon::{Node, Value};
+use crate::report::{Certainty, Finding, Severity, text};
+use crate::rules::{Check, Rule};
+use crate::settings::{Releases, v};
+
+rule! {
+    /// A listener names a zone that is not defined.
+    ///
+    /// The config check does not notice. From 5.1 the broker finds no settings for the listener's clients
+    /// and drops every connection; 5.0 falls back on the global settings, so there this is a warning. It is
+    /// one too if `envFrom`, an `include` or a custom image may define the zone.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       listeners.tcp.default.zone = devices
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       listeners.tcp.default.zone = devices
+    ///       zones.devices.mqtt.max_inflight = 8
+    /// ```
+    Rule::new("undefined-zone", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+}
+
+const WITHOUT_FALLBACK: Releases = Releases::since(v(5, 1, 0));
+
+pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
+    let config = &startup.boot.config;
+    let zones = config.get("zones");
+    let is_defined = |name| {
+        name == "default" || zones.is_some_and(|it| it.value == Value::Unknown || it.get(name).is_some())
+    };
+    let running = startup
+        .boot
+        .listeners
+        .iter()
+        .filter(|it| it.group == ListenerGroup::Mqtt && it.enabled != Certainty::Never);
+    let mut earlier = 0;
+    for listener in running {
+        let Some(zone) = listener.node(config).and_then(|it| it.get("zone")) else { continue };
+        let Some(name) = zone.as_str().filter(|name| !is_defined(name)) else { continue };
+        let key = listener.key() + ".zone";
+        let Some(setting) = startup.setting(&key, zone.origin) else { continue };
+        let (severity, outcome) = match startup.broker.is_in(WITHOUT_FALLBACK) {
+            Certainty::Always if listener.enabled == Certainty::Always => {
+                (startup.unless_set_elsewhere(), "clients cannot connect")
+            }
+            Certainty::Never => (Severity::Warning, "its clients get the global settings"),
+            _ => (Severity::Warning, "clients may be unable to connect"),
+        };
+        let defined = zones.into_iter().flat_map(Node::fields).map(|(name, _)| name).chain(["default"]);
+        let help = match (earlier < MOST_SUGGESTIONS)
+            .then(|| text::nearest(name, defined.take(MOST_SUGGESTIONS).collect::<Vec<_>>()))
+            .flatten()
+        {
+            Some(nearest) => format!("did you mean `{}`?", text::shown(nearest)),
+            None => format!("define `zones.{}`, or remove the setting", text::shown(name)),
+        };
+        let message = format!(
+            "{} names the zone `{}`, which is not defined: {outcome}",
+            setting.name(),
+            text::shown(name)
+        );
+        findings.push(setting.finding(severity, message, help));
+        earlier += 1;
+    }
+}
