@@ -69,13 +69,21 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             _ => continue,
         };
         let is_key = fault.kind == FaultKind::UnreadableKey;
-        let fix = if is_key { None } else { parser_findings::quotes(&cluster.config, fault.span) };
+        let name = parser_findings::name(fault);
+        // The broker does arithmetic on these two before it reads strings as numbers.
+        let refuses_quotes =
+            ["keepalive_multiplier`", "keepalive_backoff`"].iter().any(|key| name.ends_with(key));
+        let fix = if is_key || refuses_quotes {
+            None
+        } else {
+            parser_findings::quotes(&cluster.config, fault.span)
+        };
         let help = match fix {
             _ if is_key => "use a key that needs no quotes, or set its parent through an `EMQX_*` variable",
             Some(_) => "put the value in plain double quotes, on one line",
             None => "set it through an `EMQX_*` variable, which the operator leaves alone",
         };
-        let message = format!("{operator} re-prints {} {how}", parser_findings::name(fault));
+        let message = format!("{operator} re-prints {name} {how}");
         findings.push(parser_findings::of_fault(cluster, fault, message, help).with_fix(fix));
     }
 }
