@@ -15,7 +15,8 @@ pub(crate) fn repairs(text: &str, options: Options) -> Option<Vec<(Span, String)
         let Err(error) = parse(&draft, options) else { return (!repairs.is_empty()).then_some(repairs) };
         if let Some(value) = error.unquoted_value() {
             // If quoting it did not help, or it holds an earlier repair, the mistake is of another kind.
-            if repairs.iter().any(|(mended, _)| mended.start() < value.end() && value.start() < mended.end()) {
+            if repairs.iter().any(|(mended, _)| mended.start() < value.end() && value.start() < mended.end())
+            {
                 return None;
             }
             repairs.push((value, quote(value.of(text))?));
