@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::locate::Locator;
-use super::{Identity, Resource, Source, Upgrade, crd, duplicates};
+use super::{Identity, Resource, Source, Stored, Upgrade, crd, duplicates};
 use crate::admission::{self, Subject, Verdict};
 use crate::report::{AppliedFix, Field, Finding, Severity, Step};
 use crate::resource::Reading;
@@ -21,8 +21,7 @@ pub(crate) struct Checker {
     pub flux: bool,
     /// Report only what this would newly break.
     pub upgrade: Option<Upgrade>,
-    /// The stored resources that those being judged would replace.
-    pub old: BTreeMap<Identity, Value>,
+    pub old: Stored,
 }
 
 #[derive(Debug, Serialize)]
@@ -35,6 +34,7 @@ pub(crate) struct Report {
     /// What admission would change under `mutate`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub defaults: Vec<AppliedFix>,
+    #[cfg(feature = "cli")]
     #[serde(skip)]
     pub is_update: bool,
 }
@@ -46,7 +46,7 @@ impl Checker {
 
     pub(crate) fn check(&self, source: &Source, resource: &Resource) -> Report {
         let identity = resource.identity();
-        let old = self.stored(&identity);
+        let old = self.old.get(&identity);
         let judge = |object: Value, old: Option<&Value>, settings: &Settings| {
             Case { source, resource, settings, reading: self.reading() }.judge(object, old)
         };
@@ -65,21 +65,14 @@ impl Checker {
         let mut locator = Locator::new(source, resource.node);
         findings.iter_mut().for_each(|finding| locator.place(finding));
         let allowed = findings.iter().all(|finding| finding.severity != Severity::Error);
-        Report { identity, allowed, findings, defaults, is_update: old.is_some() }
-    }
-
-    /// A file often leaves the namespace to `kubectl -n` or Kustomize. It then pairs with the only resource of
-    /// its name.
-    pub(super) fn stored(&self, identity: &Identity) -> Option<&Value> {
-        identity.name.as_ref()?;
-        self.old.get(identity).or_else(|| {
-            let mut namesakes = self.old.iter().filter(|(old, _)| {
-                old.name == identity.name
-                    && old.kind == identity.kind
-                    && (old.namespace.is_none() || identity.namespace.is_none())
-            });
-            namesakes.next().filter(|_| namesakes.next().is_none()).map(|(_, object)| object)
-        })
+        Report {
+            identity,
+            allowed,
+            findings,
+            defaults,
+            #[cfg(feature = "cli")]
+            is_update: old.is_some(),
+        }
     }
 }
 

@@ -56,8 +56,11 @@ impl Checker {
         for resource in document.resources() {
             fixed.resources += 1;
             let identity = resource.identity();
-            let subject =
-                Subject { object: &resource.to_json(), old: self.stored(&identity), reading: self.reading() };
+            let subject = Subject {
+                object: &resource.to_json(),
+                old: self.old.get(&identity),
+                reading: self.reading(),
+            };
             let (mended, applied) = admission::fix(subject, &self.settings);
             if !applied.is_empty()
                 && let Some(place) =

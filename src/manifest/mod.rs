@@ -4,6 +4,7 @@ mod check;
 mod crd;
 mod duplicates;
 mod edit;
+#[cfg(feature = "cli")]
 pub(crate) mod encoding;
 mod fix;
 pub(crate) mod lines;
@@ -11,12 +12,14 @@ mod locate;
 mod overview;
 mod settings_file;
 mod source;
+mod stored;
 mod upgrade;
 mod yaml;
 
 pub(crate) use check::{Checker, Report};
-pub(crate) use fix::Fixed;
-pub(crate) use overview::Overview;
 pub(crate) use settings_file::read_settings;
 pub(crate) use source::{Identity, Problem, Resource, Source};
+pub(crate) use stored::Stored;
 pub(crate) use upgrade::Upgrade;
+#[cfg(feature = "cli")]
+pub(crate) use {fix::Fixed, overview::Overview};

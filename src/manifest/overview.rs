@@ -134,9 +134,10 @@ struct Rows<'r> {
 }
 
 impl Rows<'_> {
-    /// One row for a listener that is the same on cores and replicants.
+    /// One row for a listener that is the same on cores and replicants, and otherwise two together.
     fn listeners(&mut self) -> Vec<ListenerRow> {
         let mut rows: Vec<ListenerRow> = Vec::new();
+        let mut placed_after = Vec::new();
         for pods in &self.cluster.pods {
             let of_cores = rows.len();
             for listener in pods.listeners() {
@@ -157,11 +158,18 @@ impl Rows<'_> {
                         same.pods = "all";
                         same.exposed_as.extend(row.exposed_as);
                     }
-                    None => rows.push(row),
+                    None => {
+                        let of_cores =
+                            rows[..of_cores].iter().position(|other| other.listener == row.listener);
+                        placed_after.push(of_cores.unwrap_or(rows.len()));
+                        rows.push(row);
+                    }
                 }
             }
         }
-        rows
+        let mut placed: Vec<_> = placed_after.into_iter().zip(rows).collect();
+        placed.sort_by_key(|(place, _)| *place);
+        placed.into_iter().map(|(_, row)| row).collect()
     }
 
     fn row(&mut self, pods: &Pods, listener: &Listener) -> ListenerRow {

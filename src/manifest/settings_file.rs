@@ -1,50 +1,63 @@
-//! Settings from a file: bare, or inside the policy or constraint that a cluster runs.
+//! Settings from a file: bare, or inside the policies or constraints that a cluster runs.
 
 use serde_json::Value;
 
 use super::{Problem, Source};
+use crate::resource::GROUP;
 use crate::settings::Settings;
 
 const HELP: &str =
-    "give the settings alone, or one Kubewarden policy or Gatekeeper constraint that holds them";
+    "give the settings alone, or the Kubewarden policy or Gatekeeper constraint that holds them";
 
 pub(crate) fn read_settings(source: &Source) -> Result<Settings, Problem> {
-    let mut candidates = Vec::new();
     let documents = source.documents();
+    let mut found: Option<Settings> = None;
     for &span in &documents {
         let document = source.read(span)?.root.to_json();
         let objects = document["items"].as_array().map_or(std::slice::from_ref(&document), Vec::as_slice);
-        candidates.extend(objects.iter().filter_map(settings_in).cloned());
+        for (json, is_enforced) in objects.iter().filter_map(settings_in) {
+            let problem = |message: String, help| source.problem(span.start(), message, help);
+            let mut settings = Settings::from_json(json).map_err(|error| problem(error.to_string(), HELP))?;
+            settings.enforce &= is_enforced;
+            settings.mutate &= is_enforced;
+            found = Some(match found {
+                Some(earlier) => together(earlier, settings).ok_or_else(|| {
+                    problem("these settings differ from those of an earlier document".into(), "keep one")
+                })?,
+                None => settings,
+            });
+        }
     }
-    // A cluster may run one policy to default and another to validate, with the same settings.
-    candidates.dedup();
-    match candidates.as_slice() {
-        [settings] => Settings::from_json(settings)
-            .map_err(|error| Problem::new(error.to_string(), "correct the setting")),
-        [] if documents.is_empty() => Ok(Settings::default()),
-        [] => Err(Problem::new("no document holds settings for this policy", HELP)),
-        _ => Err(Problem::new("several documents hold settings, and they differ", HELP)),
-    }
+    let empty = documents.is_empty().then(Settings::default);
+    found.or(empty).ok_or_else(|| Problem::new("no document holds settings for this policy", HELP))
 }
 
-fn settings_in(object: &Value) -> Option<&Value> {
-    let Some(api_version) = object["apiVersion"].as_str() else { return Some(object) };
+/// A cluster may run one policy that defaults, one that denies and one that warns.
+fn together(one: Settings, other: Settings) -> Option<Settings> {
+    let (enforce, mutate) = (one.enforce || other.enforce, one.mutate || other.mutate);
+    let both = Settings { enforce, mutate, ..one };
+    (both == Settings { enforce, mutate, ..other }).then_some(both)
+}
+
+/// The settings, and whether the engine acts on the verdict. `None` for other kinds and other policies.
+fn settings_in(object: &Value) -> Option<(&Value, bool)> {
+    let Some(api_version) = object["apiVersion"].as_str() else { return Some((object, true)) };
     let spec = &object["spec"];
     match api_version.split('/').next()? {
-        "policies.kubewarden.io" if spec["module"].is_string() => {
-            let mut rules = spec["rules"].as_array().into_iter().flatten().peekable();
-            let is_ours = rules.peek().is_none() || rules.any(|rule| names_our_group(&rule["apiGroups"]));
-            is_ours.then_some(&spec["settings"])
+        "policies.kubewarden.io" if spec["module"].is_string() && matches_our_group(&spec["rules"]) => {
+            Some((&spec["settings"], spec["mode"] != "monitor"))
         }
-        "constraints.gatekeeper.sh" => {
-            let mut kinds = spec["match"]["kinds"].as_array().into_iter().flatten().peekable();
-            let is_ours = kinds.peek().is_none() || kinds.any(|kind| names_our_group(&kind["apiGroups"]));
-            is_ours.then_some(&spec["parameters"])
+        "constraints.gatekeeper.sh" if matches_our_group(&spec["match"]["kinds"]) => {
+            let action = &spec["enforcementAction"];
+            Some((&spec["parameters"]["settings"], action != "warn" && action != "dryrun"))
         }
         _ => None,
     }
 }
 
-fn names_our_group(groups: &Value) -> bool {
-    groups.as_array().is_some_and(|groups| groups.iter().any(|group| group == crate::resource::GROUP))
+/// A file cut down to its settings has no rules at all.
+fn matches_our_group(rules: &Value) -> bool {
+    let names_it =
+        |rule: &Value| rule["apiGroups"].as_array().is_some_and(|groups| groups.contains(&GROUP.into()));
+    rules.as_array().is_none_or(|rules| rules.iter().any(names_it))
 }

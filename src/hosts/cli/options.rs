@@ -1,13 +1,10 @@
 //! The options that say under which settings and releases resources are judged.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-
-use serde_json::Value;
 
 use super::diagnostic::Failure;
 use super::input::{File, Paths, is_standard_input};
-use crate::manifest::{self, Checker, Identity, Source};
+use crate::manifest::{self, Checker, Source, Stored};
 use crate::settings::{Edition, Releases, Settings, Version};
 
 #[derive(clap::Args)]
@@ -82,14 +79,14 @@ impl JudgingArgs {
             settings: self.settings.read()?,
             flux: self.flux,
             upgrade: None,
-            old: old.map_or(Ok(BTreeMap::new()), |old| read_old(&inputs.like(old)))?,
+            old: old.map_or(Ok(Stored::default()), |old| read_old(&inputs.like(old)))?,
         })
     }
 }
 
 /// An unreadable file stops the command: its resources would otherwise be judged as new, and wrongly denied.
-fn read_old(paths: &Paths) -> Result<BTreeMap<Identity, Value>, Failure> {
-    let mut old = BTreeMap::new();
+fn read_old(paths: &Paths) -> Result<Stored, Failure> {
+    let mut old = Stored::default();
     for outcomes in paths
         .map(|file| file.each_resource(false, |_, resource| Some((resource.identity(), resource.to_json()))))
     {
@@ -97,13 +94,9 @@ fn read_old(paths: &Paths) -> Result<BTreeMap<Identity, Value>, Failure> {
             return Err(Failure::InFile(outcomes.file, problem));
         }
         for (identity, object) in outcomes.results {
-            if old.get(&identity).is_some_and(|other| *other != object) {
-                return Err(Failure::new(format!(
-                    "--old holds two different versions of {identity}; the second is in {}",
-                    outcomes.file
-                )));
-            }
-            old.insert(identity, object);
+            old.add(identity, object).map_err(|fault| {
+                Failure::new(format!("--old {fault}; the second is in {}", outcomes.file))
+            })?;
         }
     }
     Ok(old)

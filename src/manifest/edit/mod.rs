@@ -3,6 +3,7 @@
 //! Each pass makes the edits that cannot get in each other's way, then reads the document again. Only a text
 //! that reads as exactly what was wanted is returned.
 
+mod collection;
 mod render;
 mod string;
 mod structure;
@@ -20,6 +21,12 @@ const MAX_PASSES: usize = 200;
 struct Splice {
     span: Span,
     text: String,
+}
+
+impl Splice {
+    fn insertion(offset: usize, text: String) -> Self {
+        Self { span: Span::new(offset, offset), text }
+    }
 }
 
 /// How a string is changed.

@@ -1,7 +1,10 @@
 //! One pass over a document: the entries and items to add, remove or replace.
 
+use std::ops::Range;
+
 use serde_json::{Map, Value};
 
+use super::collection::{Collection, dash_before};
 use super::render::Manner;
 use super::{Splice, Strings, string};
 use crate::manifest::lines;
@@ -26,12 +29,9 @@ struct Pass<'p> {
     manner: Manner,
     strings: Strings,
     splices: Vec<Splice>,
-    /// Edits that write out an alias or a merge. They wait, since editing the anchor may make them needless.
+    /// Edits that write out an alias or a merge. The first waits for a pass of its own, since editing
+    /// the anchor may make it needless.
     last_resort: Vec<Splice>,
-}
-
-fn insertion(offset: usize, text: String) -> Splice {
-    Splice { span: Span::new(offset, offset), text }
 }
 
 impl Pass<'_> {
@@ -39,12 +39,12 @@ impl Pass<'_> {
     fn node(&mut self, node: &Node, key: Option<Span>, current: &Value, wanted: &Value) {
         match (&node.kind, current, wanted) {
             _ if current == wanted => {}
-            (Kind::Alias(_), ..) => self.last_resort.extend(self.replacement(node, key, wanted)),
+            (Kind::Alias(_), ..) => self.postpone(self.replacement(node, key, wanted)),
             (Kind::Mapping(mapping, layout), Value::Object(current), Value::Object(fields))
                 if !current.is_empty() && !fields.is_empty() =>
             {
                 if current.keys().any(|name| !fields.contains_key(name) && mapping.own(name).is_none()) {
-                    self.last_resort.extend(self.replacement(node, key, wanted));
+                    self.postpone(self.replacement(node, key, wanted));
                 }
                 self.mapping(node, mapping, *layout, current, fields);
             }
@@ -63,6 +63,12 @@ impl Pass<'_> {
         }
     }
 
+    fn postpone(&mut self, splices: Vec<Splice>) {
+        if self.last_resort.is_empty() {
+            self.last_resort = splices;
+        }
+    }
+
     fn replacement(&self, node: &Node, key: Option<Span>, wanted: &Value) -> Vec<Splice> {
         let Some(key) = key else {
             let space = if node.span.range().is_empty() { " " } else { "" };
@@ -77,7 +83,7 @@ impl Pass<'_> {
         let (beside, below) = self.manner.after_colon(wanted, lines::column(self.text, key.start()));
         vec![
             Splice { span: Span::new(key.end() + kept, node.span.end()), text: beside },
-            insertion(lines::end(self.text, node.span.end()), below),
+            Splice::insertion(lines::end(self.text, node.span.end()), below),
         ]
     }
 
@@ -97,20 +103,18 @@ impl Pass<'_> {
             Layout::Block => self.manner.entry(key, value, collection.indent()),
             Layout::Flow => self.manner.inline_entry(key, value),
         };
-        let added: Vec<String> =
-            wanted.iter().filter(|(key, _)| !current.contains_key(*key)).map(written).collect();
-        if !added.is_empty() {
-            return self.splices.push(collection.insert(members.len(), &added));
-        }
         let is_unwanted = |entry: &Entry| !entry.is_merge() && !wanted.contains_key(&entry.key);
-        if let Some(index) = mapping.entries.iter().rposition(is_unwanted) {
-            return self.splices.push(collection.remove(index));
-        }
-        let is_overridden =
+        let is_lacking =
             |(key, value): &(&String, &Value)| mapping.own(key).is_none() && current.get(*key) != Some(value);
-        let overrides: Vec<String> = wanted.iter().filter(is_overridden).map(written).collect();
-        if !overrides.is_empty() {
-            self.last_resort.push(collection.insert(members.len(), &overrides));
+        let lacking: Vec<String> = wanted.iter().filter(is_lacking).map(written).collect();
+        let addition = (!lacking.is_empty()).then(|| collection.insert(members.len(), &lacking));
+        let removal = mapping.entries.iter().rposition(is_unwanted).map(|index| collection.remove(index));
+        match (addition, removal) {
+            (Some(addition), _) if mapping.entries.iter().any(Entry::is_merge) => {
+                self.postpone(vec![addition])
+            }
+            (Some(splice), _) | (None, Some(splice)) => return self.splices.push(splice),
+            (None, None) => {}
         }
         for (key, value) in wanted {
             if let (Some(entry), Some(current)) = (mapping.own(key), current.get(key)) {
@@ -133,85 +137,37 @@ impl Pass<'_> {
         let members: Vec<Span> = items.iter().map(with_dash).collect();
         let collection =
             Collection { text: self.text, manner: &self.manner, span: node.span, members: &members, layout };
-        let index = current.iter().zip(wanted).take_while(|(current, wanted)| current == wanted).count();
         let written = |item: &Value| match layout {
             Layout::Block => self.manner.item(item, collection.indent()),
             Layout::Flow => self.manner.inline(item),
         };
-        self.splices.push(match wanted.len().checked_sub(current.len()) {
-            Some(count) => {
-                collection.insert(index, &wanted[index..][..count].iter().map(written).collect::<Vec<_>>())
-            }
-            None => collection.remove(index),
+        self.splices.push(if wanted.len() > current.len() {
+            let extra = surplus(wanted, current);
+            collection
+                .insert(extra.start.min(items.len()), &wanted[extra].iter().map(written).collect::<Vec<_>>())
+        } else {
+            collection.remove(surplus(current, wanted).start)
         });
     }
 }
 
-/// An anchor, a comment or a line break may stand between a dash and its item.
-fn dash_before(text: &str, item: usize) -> usize {
-    let mut end = item;
-    loop {
-        let start = lines::start(text, end);
-        let line = Span::new(start, end).of(text);
-        let dashes = line.len() - line.trim_start_matches([' ', '-']).len();
-        match line[..dashes].rfind('-') {
-            Some(dash) => return start + dash,
-            None if start == 0 => return item,
-            None => end = start - 1,
-        }
-    }
-}
-
-/// A mapping or sequence that is not empty, and where each of its members is written.
-struct Collection<'c> {
-    text: &'c str,
-    manner: &'c Manner,
-    span: Span,
-    members: &'c [Span],
-    layout: Layout,
-}
-
-impl Collection<'_> {
-    fn indent(&self) -> usize {
-        lines::column(self.text, self.members.first().unwrap_or(&self.span).start())
-    }
-
-    /// Puts members before the one with this index, or after the last.
-    fn insert(&self, index: usize, written: &[String]) -> Splice {
-        let first = self.members.first().unwrap_or(&self.span);
-        let separator = match self.layout {
-            Layout::Block => self.manner.line(self.indent()),
-            Layout::Flow if lines::start(self.text, first.start()) > self.span.start() => {
-                format!(",{}", self.manner.line(self.indent()))
-            }
-            Layout::Flow => ", ".to_owned(),
-        };
-        let joined = written.join(&separator);
-        match index.checked_sub(1).map(|previous| self.members[previous].end()) {
-            None => insertion(first.start(), joined + &separator),
-            Some(end) if self.layout == Layout::Flow => insertion(end, separator + &joined),
-            Some(end) => insertion(lines::end(self.text, end), separator + &joined),
-        }
-    }
-
-    fn remove(&self, index: usize) -> Splice {
-        let member = self.members[index];
-        let line_start = lines::start(self.text, member.start());
-        let begins_line = Span::new(line_start, member.start()).of(self.text).trim().is_empty();
-        let (previous, next) =
-            (index.checked_sub(1).map(|previous| self.members[previous]), self.members.get(index + 1));
-        let span = match (previous, next) {
-            _ if self.layout == Layout::Block && begins_line => {
-                let rest = self.text.get(member.end()..).unwrap_or_default();
-                Span::new(
-                    line_start,
-                    member.end() + rest.find('\n').map_or(rest.len(), |newline| newline + 1),
-                )
-            }
-            (_, Some(next)) => Span::new(member.start(), next.start()),
-            (Some(previous), None) => Span::new(previous.end(), member.end()),
-            (None, None) => member,
-        };
-        Splice { span, text: String::new() }
-    }
+/// Items of the longer list that the shorter lacks. Among changed items, that is the one least like any there.
+fn surplus(longer: &[Value], shorter: &[Value]) -> Range<usize> {
+    let before = longer.iter().zip(shorter).take_while(|(one, other)| one == other).count();
+    let after = longer
+        .iter()
+        .rev()
+        .zip(shorter[before..].iter().rev())
+        .take_while(|(one, other)| one == other)
+        .count();
+    let (candidates, changed) = (before..longer.len() - after, &shorter[before..shorter.len() - after]);
+    let likeness = |item: &Value, other: &Value| match item {
+        _ if item == other => usize::MAX,
+        Value::Object(fields) => fields.iter().filter(|(key, value)| other[key] == **value).count(),
+        _ => 0,
+    };
+    let least_like = candidates
+        .clone()
+        .min_by_key(|&index| changed.iter().map(|other| likeness(&longer[index], other)).max());
+    least_like.filter(|_| !changed.is_empty()).map_or(candidates, |index| index..index + 1)
 }

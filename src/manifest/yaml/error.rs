@@ -42,21 +42,19 @@ impl Error {
             return self;
         }
         let read = Span::new(document.start(), lines::end(file, self.offset));
-        let mut line_start = read.start();
-        for line in read.of(file).split_inclusive('\n') {
-            if let Some(index) = template_action(line) {
-                return Self::template(line_start + index);
-            }
-            line_start += line.len();
+        if let Some(offset) = find_in_lines(file, read, template_action) {
+            return Self::template(offset);
         }
-        let start = lines::start(file, self.offset);
-        let line = Span::new(start, read.end()).of(file);
-        match line.trim_start_matches(' ').strip_prefix('\t') {
-            Some(rest) => {
-                Self { offset: start + line.len() - rest.len() - 1, cause: Cause::TabInIndentation }
-            }
-            None => self,
-        }
+        // The parser blames a tab on the value before it.
+        let is_about_a_tab = matches!(&self.cause, Cause::Syntax(cause) if cause.contains("tab"));
+        let rest = Span::new(
+            lines::start(file, self.offset),
+            if is_about_a_tab { document.end() } else { read.end() },
+        );
+        let tab = |line: &str| {
+            line.find(|character| character != ' ').filter(|&index| line[index..].starts_with('\t'))
+        };
+        find_in_lines(file, rest, tab).map_or(self, |offset| Self { offset, cause: Cause::TabInIndentation })
     }
 
     pub(crate) fn message(&self) -> String {
@@ -102,6 +100,15 @@ impl Error {
             }
         }
     }
+}
+
+/// The offset in the file of the first thing that `find` finds in a line.
+fn find_in_lines(file: &str, lines: Span, find: impl Fn(&str) -> Option<usize>) -> Option<usize> {
+    let mut end = lines.start();
+    lines.of(file).split_inclusive('\n').find_map(|line| {
+        end += line.len();
+        find(line).map(|index| end - line.len() + index)
+    })
 }
 
 /// Where `{{` or `{%` stands outside quotes and comments.

@@ -111,6 +111,7 @@ impl<'t> Loader<'t> {
         if depth > MAX_DEPTH {
             return Err(Cause::TooDeep.at(span));
         }
+        let span = self.without_properties(span);
         let (deepest_outside, aliased_before) =
             (std::mem::replace(&mut self.deepest, depth), self.aliased_bytes);
         let (node, anchor) = match event {
@@ -132,6 +133,18 @@ impl<'t> Loader<'t> {
         }
         self.deepest = self.deepest.max(deepest_outside);
         Ok(node)
+    }
+
+    /// The parser's spans begin at the node's anchor or tag.
+    fn without_properties(&self, span: Span) -> Span {
+        let mut rest = span.of(self.file);
+        while rest.starts_with(['&', '!', '#']) {
+            let is_comment = rest.starts_with('#');
+            rest = rest
+                .trim_start_matches(|next: char| next != '\n' && (is_comment || !next.is_whitespace()))
+                .trim_start();
+        }
+        Span::new(span.end() - rest.len(), span.end())
     }
 
     /// The parser's spans run on over the blanks and comments that follow.
