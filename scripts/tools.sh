@@ -34,6 +34,7 @@ install_program() {
     wasm-opt) from_conda_forge "$1" binaryen ;;
     actionlint | etcd | oras) from_conda_forge "$1" "$1" ;;
     shellcheck) from_conda_forge "$1" "$1" || from_debian "$1" "$1" ;;
+    node | npm) from_conda_forge "$1" 'nodejs>=20' ;;
     docker-registry) from_debian "$1" "$1" ;;
     *) return 1 ;;
   esac

@@ -26,3 +26,8 @@ pub use files::{check_file, fix_file};
 
 #[cfg(feature = "manifest")]
 mod files;
+
+#[cfg(feature = "js")]
+pub mod js {
+    pub use crate::hosts::js::{check, fix, rules, show};
+}

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod cli;
+#[cfg(feature = "js")]
+pub(crate) mod js;
 #[cfg(feature = "kubewarden")]
 mod kubewarden;
 #[cfg(feature = "server")]

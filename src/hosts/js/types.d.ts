@@ -1,0 +1,120 @@
+export type Severity = "error" | "warning";
+
+/** The policy's settings, as every host takes them. */
+export interface Settings {
+  operatorVersion?: string;
+  brokerVersion?: string;
+  brokerEdition?: "ce" | "ee";
+  licenseProvided?: boolean;
+  enforce?: boolean;
+  mutate?: boolean;
+  loadBalancerClass?: string;
+  rules?: Record<string, Severity | "off">;
+  allowExemptions?: boolean;
+}
+
+export interface Options {
+  /** The settings, or the text of a file that holds them, such as a Kubewarden policy. */
+  settings?: Settings | string;
+  /** The stored resources, as YAML or JSON text. A resource with the same namespace and name is an update. */
+  old?: string;
+  /** Take `${VAR}` inside the config text for a Flux variable. */
+  flux?: boolean;
+  /** Report only what an upgrade to this operator release would newly break. */
+  upgradeOperator?: string;
+  /** Report only what an upgrade to this EMQX release would newly break. */
+  upgradeBroker?: string;
+}
+
+export interface Identity {
+  kind: string;
+  namespace: string | null;
+  name: string | null;
+}
+
+/** Lines and columns count from 1, in Unicode code points. The end is exclusive. */
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  /** The path in the resource. */
+  field: string;
+  /** The path in the broker's config. */
+  key: string | null;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  message: string;
+  help: string;
+}
+
+/** Why a document could not be judged. */
+export interface Problem {
+  line: number;
+  column: number;
+  message: string;
+  help: string;
+}
+
+export interface Results<T> {
+  resources: T[];
+  problems: Problem[];
+}
+
+export interface AppliedFix {
+  rule: string;
+  field: string;
+  summary: string;
+}
+
+export interface Report extends Identity {
+  allowed: boolean;
+  findings: Finding[];
+  /** What admission would change, under the `mutate` setting. */
+  defaults?: AppliedFix[];
+}
+
+export interface Fixed {
+  /** The whole text. A document with a problem is left as it was. */
+  text: string;
+  fixes: (Identity & AppliedFix)[];
+  problems: Problem[];
+}
+
+export interface Listener {
+  listener: string;
+  pods: "all" | "cores" | "replicants";
+  bind: string;
+  state: "on" | "off" | "unknown";
+  /** Where the bind is set, or for a listener that is off, the switch. */
+  setBy: string;
+  /** Each as `service:port`. */
+  exposedAs: string[];
+}
+
+export interface ServicePort {
+  service: string;
+  name: string;
+  port: number | null;
+  protocol: string;
+  /** The listener that answers, if any does. */
+  listener: string | null;
+}
+
+export interface Overview extends Identity {
+  operator: string;
+  broker: string;
+  /** Null if the config cannot be read. */
+  listeners: Listener[] | null;
+  servicePorts: ServicePort[];
+  /** What the manifest does not show, and so may change the picture. */
+  caveats: string[];
+}
+
+export interface Rule {
+  name: string;
+  family: string;
+  summary: string;
+  /** In Markdown. */
+  page: string;
+}
