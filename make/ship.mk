@@ -20,7 +20,8 @@ reproducible: policy ## Check that a build in another folder gives the same modu
 
 e2e: policy ## Run the policy on a real API server and registry; SCENARIO=text selects by name
 	@scripts/tools.sh kube-apiserver kubectl etcd opa oras docker-registry
-	cargo test --locked --test e2e -- $(SCENARIO)
+	cargo test --locked --test e2e --no-run
+	scripts/isolated.sh cargo test --frozen --test e2e -- $(SCENARIO)
 
 lint: lint-e2e lint-rego lint-workflows
 

@@ -16,6 +16,7 @@ pub const ENFORCING: &[Scenario<Stage>] = scenarios![
     a_default_is_stored_and_a_second_apply_changes_nothing,
     a_broken_resource_can_be_annotated_scaled_and_deleted,
     an_outage_blocks_changes_but_traps_nothing,
+    no_password_is_printed_or_logged,
 ];
 
 pub const WARN_ONLY: &[Scenario<Stage>] = scenarios![a_broken_manifest_is_admitted_with_warnings];
@@ -82,17 +83,24 @@ fn a_broken_resource_can_be_annotated_scaled_and_deleted(stage: &mut Stage) -> R
 }
 
 fn an_outage_blocks_changes_but_traps_nothing(stage: &mut Stage) -> Result<()> {
-    stage.judge.daemon.kill();
-    let outcome = during_an_outage(&stage.cluster, LEGACY[1]);
-    stage.judge.daemon.restart()?;
-    stage.wait_until_in_force()?;
-    outcome
+    stage.during_an_outage(|stage| only_changes_are_blocked(&stage.cluster, LEGACY[1]))
 }
 
-fn during_an_outage(cluster: &Cluster, name: &str) -> Result<()> {
-    let mut object = example("mended", "in-outage")?;
+fn no_password_is_printed_or_logged(stage: &mut Stage) -> Result<()> {
+    let said = stage.cluster.send("create", &with_a_password("broken")?)?.refusal()?;
+    stage.cluster.send("create", &with_a_password("defaulted")?)?.success()?;
+    ensure!(!(said + &stage.log()).contains("hunter2"), "the password got out");
+    Ok(())
+}
+
+fn with_a_password(file: &str) -> Result<Value> {
+    let mut object = example(file, &format!("{file}-with-a-password"))?;
     object["spec"]["config"]["data"] = "dashboard.default_password = hunter2-hunter2".into();
-    let said = cluster.send("create", &object)?.refusal()?;
+    Ok(object)
+}
+
+fn only_changes_are_blocked(cluster: &Cluster, name: &str) -> Result<()> {
+    let said = cluster.send("create", &with_a_password("mended")?)?.refusal()?;
     ensure!(said.contains("connection refused") && !said.contains("hunter2"), "{said}");
     patch(cluster, name, &replicants(3))?.refusal()?;
 

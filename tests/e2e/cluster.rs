@@ -121,5 +121,7 @@ impl Cluster {
 }
 
 fn kubectl(folder: &Path, arguments: &str) -> Command {
-    command("kubectl", folder, &format!("--kubeconfig {KUBECONFIG} --cache-dir cache {arguments}"))
+    let mut kubectl = command("kubectl", folder, &format!("--cache-dir cache {arguments}"));
+    kubectl.env("KUBECONFIG", folder.join(KUBECONFIG));
+    kubectl
 }

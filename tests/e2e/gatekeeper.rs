@@ -1,5 +1,7 @@
 //! What only Gatekeeper has: its audit, and Assign.
 
+use std::net::TcpListener;
+
 use anyhow::{Result, ensure};
 use serde_json::json;
 use testbed::eventually;
@@ -9,8 +11,27 @@ use crate::shipped::example;
 use crate::suite::{Scenario, scenarios};
 use crate::tools::{self, items, text};
 
-pub const SCENARIOS: &[Scenario<Stage>] =
+pub const ENFORCING: &[Scenario<Stage>] = scenarios![a_hung_provider_denies_before_gatekeeper_times_out];
+
+pub const WARN_ONLY: &[Scenario<Stage>] =
     scenarios![audit_finds_a_stored_fault, assign_defaults_on_creation_only];
+
+/// Both constraints ask the provider. If each waited for its own timeout, the request would be admitted.
+fn a_hung_provider_denies_before_gatekeeper_times_out(stage: &mut Stage) -> Result<()> {
+    let as_in_the_chart = json!({"webhooks": [{"name": "admit.gatekeeper.sh", "timeoutSeconds": 3}]});
+    stage
+        .cluster
+        .kubectl(&format!("patch validatingwebhookconfiguration/gatekeeper --patch {as_in_the_chart}"))?
+        .success()?;
+    stage.during_an_outage(|stage| {
+        let _never_answers = TcpListener::bind(stage.judge.address)?;
+        let said = eventually("a denial", || {
+            stage.cluster.send("create --dry-run=server", &example("mended", "hung")?)?.refusal()
+        })?;
+        ensure!(said.contains("could not judge this resource") && said.contains("deadline"), "{said}");
+        Ok(())
+    })
+}
 
 fn audit_finds_a_stored_fault(stage: &mut Stage) -> Result<()> {
     eventually("the audit", || {

@@ -38,7 +38,11 @@ fn main() -> ExitCode {
         ("policy-server", &policy_server, Host::PolicyServer, Crds::Own),
         ("gatekeeper", &gatekeeper, Host::Gatekeeper, Crds::Own),
     ] {
-        let own: &[Scenario<Stage>] = if host == Host::Webhook { restart::SCENARIOS } else { &[] };
+        let own: &[Scenario<Stage>] = match host {
+            Host::Webhook => restart::SCENARIOS,
+            Host::PolicyServer => &[],
+            Host::Gatekeeper => gatekeeper::ENFORCING,
+        };
         suite.add(
             name,
             needs,
@@ -49,7 +53,7 @@ fn main() -> ExitCode {
     for (name, needs, host, own) in [
         ("webhook-warn-only", [].as_slice(), Host::Webhook, [].as_slice()),
         ("policy-server-warn-only", &policy_server, Host::PolicyServer, kubewarden::AUDIT),
-        ("gatekeeper-warn-only", &gatekeeper, Host::Gatekeeper, gatekeeper::SCENARIOS),
+        ("gatekeeper-warn-only", &gatekeeper, Host::Gatekeeper, gatekeeper::WARN_ONLY),
     ] {
         suite.add(
             name,

@@ -12,7 +12,7 @@ pub const BUILT_IN: &[Scenario<Cluster>] = scenarios![the_server_meets_the_restr
 pub const ENGINES: &[Scenario<Cluster>] = scenarios![the_policies_are_valid_for_kubewarden_and_gatekeeper];
 
 fn the_server_meets_the_restricted_pod_security_standard(cluster: &mut Cluster) -> Result<()> {
-    let mut manifests = render("webhook", &[webhook::WITH_DEFAULTS])?;
+    let mut manifests = render(cluster, "webhook", &[webhook::WITH_DEFAULTS])?;
     manifests.retain(|manifest| manifest["apiVersion"] != "cert-manager.io/v1");
     // The namespace asks for a warning about any workload that falls short.
     let said = cluster.apply_all(&manifests)?.stderr;
@@ -24,9 +24,9 @@ fn the_server_meets_the_restricted_pod_security_standard(cluster: &mut Cluster) 
 fn the_policies_are_valid_for_kubewarden_and_gatekeeper(cluster: &mut Cluster) -> Result<()> {
     cluster.define(&Need::Upstream.path()?.join("engine-crds"))?;
     for edit in [policy_server::WITH_DEFAULTS, policy_server::WITH_WARNINGS_ONLY] {
-        cluster.apply_all(&render("kubewarden", &[edit])?)?;
+        cluster.apply_all(&render(cluster, "kubewarden", &[edit])?)?;
     }
-    cluster.apply_all(&of_kind(&render("gatekeeper", &[])?, "ConstraintTemplate"))?;
+    cluster.apply_all(&of_kind(&render(cluster, "gatekeeper", &[])?, "ConstraintTemplate"))?;
     for file in ["provider.yaml", "assign.yaml", "assign-claims.yaml"] {
         let manifest =
             tools::read(format!("policies/gatekeeper/{file}"))?.replace("CA_BUNDLE", &cluster.ca_bundle());

@@ -8,24 +8,23 @@ use emqx_policy::{Settings, Verdict, review};
 use serde_json::{Value, json};
 
 use crate::case::request;
-use crate::tools::{self, command, run};
+use crate::cluster::Cluster;
+use crate::tools::{self, run};
 
 /// A change that the docs tell a user to make: in a file under policies/, this text becomes that.
 pub type Edit = (&'static str, &'static str, &'static str);
 
 /// What `kubectl apply -k policies/<folder>` would send after the edits.
-pub fn render(folder: &str, edits: &[Edit]) -> Result<Vec<Value>> {
-    let copy = tools::scratch()?;
-    run(Command::new("cp").args(["-R", "policies/."]).arg(copy.path()), "")?.success()?;
+pub fn render(cluster: &Cluster, folder: &str, edits: &[Edit]) -> Result<Vec<Value>> {
+    let copy = cluster.folder().join("policies");
+    run(Command::new("cp").args(["-R", "policies/."]).arg(&copy), "")?.success()?;
     for (file, from, to) in edits {
-        let path = copy.path().join(file);
+        let path = copy.join(file);
         let text = tools::read(&path)?;
         ensure!(text.contains(from), "policies/{file} has no `{from}`");
         fs::write(&path, text.replacen(from, to, 1))?;
     }
-    tools::documents(
-        &run(&mut command("kubectl", &copy, &format!("kustomize {folder}")), "")?.success()?.stdout,
-    )
+    tools::documents(&cluster.kubectl(&format!("kustomize policies/{folder}"))?.success()?.stdout)
 }
 
 pub fn of_kind(manifests: &[Value], ending: &str) -> Vec<Value> {

@@ -19,7 +19,7 @@ const WITH_WARNINGS_ONLY: Edit =
     ("gatekeeper/constraints/kustomization.yaml", "enforce: true", "enforce: false");
 
 pub struct Gatekeeper {
-    daemon: Daemon,
+    pub daemon: Daemon,
     /// Takes the metrics. The default exporter would listen on every interface.
     _collector: TcpListener,
 }
@@ -30,7 +30,7 @@ pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<(Judge, Gatekeeper
         // The API server, which calls /mutate, has no client certificate.
         Rollout::Enforcing => (WITH_DEFAULTS, [].as_slice()),
     };
-    let manifests = render("gatekeeper", &[edit])?;
+    let manifests = render(cluster, "gatekeeper", &[edit])?;
     let judge = webhook::deploy(cluster, &manifests, options)?;
     let mut gatekeeper = start(cluster)?;
 
@@ -42,7 +42,7 @@ pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<(Judge, Gatekeeper
     gatekeeper
         .daemon
         .wait_for("the constraints' CRD", |_| cluster.get("crd/emqxpolicy.constraints.gatekeeper.sh"))?;
-    let constraints = render("gatekeeper/constraints", &[edit])?;
+    let constraints = render(cluster, "gatekeeper/constraints", &[edit])?;
     eventually("the constraints to be accepted", || cluster.apply_all(&constraints))?;
     Ok((judge, gatekeeper))
 }

@@ -16,7 +16,7 @@ use crate::shipped::example;
 /// Broken resources that were stored before the policy came.
 pub const LEGACY: [&str; 2] = ["legacy", "legacy-in-outage"];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Host {
     Webhook,
     PolicyServer,
@@ -38,7 +38,7 @@ pub struct Judge {
 
 pub struct Stage {
     pub judge: Judge,
-    _gatekeeper: Option<gatekeeper::Gatekeeper>,
+    gatekeeper: Option<gatekeeper::Gatekeeper>,
     pub cluster: Cluster,
     rollout: Rollout,
 }
@@ -60,13 +60,28 @@ impl Stage {
                 gatekeeper::install(&cluster, rollout).map(|(judge, engine)| (judge, Some(engine)))?
             }
         };
-        let mut stage = Self { judge, _gatekeeper: gatekeeper, cluster, rollout };
+        let mut stage = Self { judge, gatekeeper, cluster, rollout };
         stage.wait_until_in_force()?;
         Ok(stage)
     }
 
+    /// What the host's processes have logged.
+    pub fn log(&self) -> String {
+        self.judge.daemon.log()
+            + &self.gatekeeper.as_ref().map(|engine| engine.daemon.log()).unwrap_or_default()
+    }
+
+    /// Runs a check while the judge is down.
+    pub fn during_an_outage(&mut self, check: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        self.judge.daemon.kill();
+        let outcome = check(self);
+        self.judge.daemon.restart()?;
+        self.wait_until_in_force()?;
+        outcome
+    }
+
     /// The API server and the engines take up new configuration in their own time.
-    pub fn wait_until_in_force(&mut self) -> Result<()> {
+    fn wait_until_in_force(&mut self) -> Result<()> {
         let mut probes = vec![(example("broken", "probe")?, "[template-without-spec]")];
         if let Rollout::Enforcing = self.rollout {
             probes.push((example("defaulted", "probe")?, "defaulted:"));

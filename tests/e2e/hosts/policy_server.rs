@@ -24,7 +24,7 @@ pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<Judge> {
     };
     let address = free_address()?;
     let mut entries = Map::new();
-    for policy in of_kind(&render("kubewarden", &[edit])?, "ClusterAdmissionPolicy") {
+    for policy in of_kind(&render(cluster, "kubewarden", &[edit])?, "ClusterAdmissionPolicy") {
         let (name, spec) = (text(&policy["metadata"]["name"]), &policy["spec"]);
         let entry = json!({
             "module": format!("file://{}", Module::built_path().display()),

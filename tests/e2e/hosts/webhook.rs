@@ -20,7 +20,7 @@ pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<Judge> {
         Rollout::WarnOnly => WITH_WARNINGS_ONLY,
         Rollout::Enforcing => WITH_DEFAULTS,
     };
-    deploy(cluster, &render("webhook", &[edit])?, &[])
+    deploy(cluster, &render(cluster, "webhook", &[edit])?, &[])
 }
 
 /// Does what a kubelet and cert-manager would do with the manifests.
