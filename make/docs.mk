@@ -1,5 +1,5 @@
 .PHONY: docs
 
 # Writes docs/rules from the rules' source.
-docs:
-	UPDATE_DOCS=1 $(CARGO) test --test rules pages_are_up_to_date
+docs: toolchain
+	UPDATE_DOCS=1 cargo test --test rules pages_are_up_to_date
