@@ -17,6 +17,13 @@ pub(crate) struct Boot {
     pub faults: Vec<Fault>,
 }
 
+impl Boot {
+    /// Whether every build that the image may hold gets past its config check.
+    pub(crate) fn loads(&self) -> bool {
+        !self.faults.iter().any(|fault| fault.kind.is_fatal())
+    }
+}
+
 pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable]) -> Boot {
     let tables = Tables::of(broker);
     let mut faults = Vec::new();

@@ -85,6 +85,10 @@ impl<'a> Cluster<'a> {
         self.replicants().unwrap_or(self.cores())
     }
 
+    pub(crate) fn pods_behind(&self, service: ServiceKind) -> &Pods<'a> {
+        if service == ServiceKind::Dashboard { self.cores() } else { self.serving() }
+    }
+
     /// The number of brokers, if the manifest shows it.
     pub(crate) fn nodes(&self) -> Option<i64> {
         self.pods.iter().try_fold(0_i64, |sum, pods| Some(sum.saturating_add(pods.replicas?)))

@@ -1,6 +1,6 @@
 //! How the config in a resource reaches the broker.
 
-use super::parser::{Cause, Failure, Fault, Harm, Outcome, Usage};
+use super::parser::{self, Cause, Failure, Fault, Harm, Library, Outcome, Prediction, Usage};
 use super::{Operator, releases};
 use crate::broker::Broker;
 use crate::hocon::{self, Dialect, Document, ErrorKind, Node, Options, Origin, Route, Value};
@@ -158,6 +158,15 @@ impl<'a> Config<'a> {
     /// The same, whether or not a broker gets it.
     pub(crate) fn as_written(&self) -> Option<&Node> {
         self.parsed.as_ref()?.as_ref().ok().map(|document| &document.root)
+    }
+
+    /// Whether both parsers would read a line that is added at the end as a setting of its own.
+    pub(crate) fn can_append(&self) -> bool {
+        const PROBE: &str = "appended_line";
+        let Some(text) = self.text.filter(|_| self.obstacle().is_none()) else { return false };
+        let prediction = parser::predict(&format!("{text}\n{PROBE}.bind = 1\n"), Library::V1_2_15);
+        matches!(prediction, Prediction::Prints(printed) if printed.contains(PROBE))
+            && self.document().is_some_and(|document| document.root_brace.is_none())
     }
 
     pub(crate) fn has_includes(&self) -> bool {

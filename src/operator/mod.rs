@@ -5,6 +5,8 @@ mod cluster;
 mod config;
 mod container_ports;
 mod env;
+pub(crate) mod files;
+pub(crate) mod layout;
 mod listener_ports;
 pub(crate) mod parser;
 mod pods;
@@ -14,7 +16,7 @@ mod service;
 
 pub(crate) use cluster::{Cluster, Place};
 pub(crate) use config::{Config, Excuse, Obstacle};
-pub(crate) use container_ports::{DASHBOARD, DASHBOARD_HTTPS, DashboardPort};
+pub(crate) use container_ports::{DASHBOARD, DashboardPort};
 pub(crate) use env::Environment;
 pub(crate) use listener_ports::DEFAULT_LISTENERS;
 pub(crate) use pods::Pods;

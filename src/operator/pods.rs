@@ -1,10 +1,11 @@
 //! The pods of one role, and what the broker in them will do.
 
 use super::container_ports::{self, DEFAULT_DASHBOARD_PORT};
-use super::{Config, DashboardPort, Environment, Operator, env, releases};
-use crate::broker::{self, Boot, Broker, Listener, Variable};
+use super::{Config, DashboardPort, Environment, Operator, env, layout, releases};
+use crate::broker::{self, Bind, Boot, Broker, Listener, Variable};
 use crate::hocon::{Node, Origin, Value};
-use crate::resource::{Emqx, Role, Template};
+use crate::report::Certainty;
+use crate::resource::{Emqx, Part, Role, Template};
 
 pub(crate) struct Pods<'a> {
     pub role: Role,
@@ -102,5 +103,42 @@ impl Pods<'_> {
 
     pub(crate) fn listeners(&self) -> &[Listener] {
         self.boot.as_ref().map_or(&[], |boot| &boot.listeners)
+    }
+
+    /// The listener at a path such as `listeners.tcp.default`.
+    pub(crate) fn listener(&self, key: &str) -> Option<&Listener> {
+        self.listeners().iter().find(|listener| key.ends_with(&listener.name) && listener.key() == key)
+    }
+
+    /// Whether any container of the pod has a port of this name.
+    pub(crate) fn has_port_named(&self, name: &str) -> bool {
+        let has_it =
+            |container: &Part| container.get("ports").items().iter().any(|port| port.json["name"] == name);
+        self.ports.iter().any(|(own, _)| own == name) || self.template.other_containers().iter().any(has_it)
+    }
+
+    /// False only if the manifest shows that neither the broker nor a container beside it listens there.
+    pub(crate) fn may_listen_on(&self, port: i32, is_udp: bool) -> bool {
+        let serves = |listener: &Listener| {
+            let is_there =
+                listener.port().map_or(listener.bind == Bind::Unknown, |own| i32::from(own) == port);
+            is_there && listener.enabled != Certainty::Never && listener.is_udp() == is_udp
+        };
+        let is_sidecar = |container: &Part| container.json["restartPolicy"] == "Always";
+        self.boot.is_none()
+            || self.listeners().iter().any(serves)
+            || layout::CLUSTER_PORTS.contains(&port)
+            || !self.template.list("extraContainers").is_empty()
+            || self.template.list("initContainers").iter().any(is_sidecar)
+    }
+
+    /// Whether the template asks a webhook, such as that of Istio or Vault, for containers and files of its own.
+    pub(crate) fn may_be_injected(&self) -> bool {
+        let metadata = &self.template.whole.json["metadata"];
+        let keys = ["annotations", "labels"]
+            .into_iter()
+            .filter_map(|map| metadata[map].as_object())
+            .flat_map(|map| map.keys());
+        keys.into_iter().any(|key| key.contains("inject") || key.contains("sidecar"))
     }
 }

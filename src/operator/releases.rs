@@ -42,7 +42,9 @@ pub(crate) const PREFIXES_MISSING_DASHBOARD_BIND: Releases = in_2_2(0, 0);
 pub(crate) const MOUNTS_BASE_HOCON: Releases = FROM_2_3;
 /// A changed config is sent to the running pods before any new pod is made.
 pub(crate) const CONFIG_BEFORE_PODS: Releases = in_2_2(0, 18);
-/// The operator's own webhook refuses changes to the config and to the templates' metadata.
+/// `dashboard` is left out of a live update, whatever the broker.
+pub(crate) const CUTS_DASHBOARD_FROM_UPDATES: Releases = in_2_2(0, 23);
+/// The operator's own webhook refuses changes to the config.
 pub(crate) const FREEZES_CONFIG: Releases = Releases::between(v(2, 0, 1), v(2, 1, ANY));
 
 // Services.
@@ -72,13 +74,18 @@ pub(crate) const KNOWS_DASHBOARD_HTTPS: Releases = Releases::since(v(2, 2, 4));
 // Pods.
 pub(crate) const CRASHES_ON_CORES_WITHOUT_SPEC: Releases = in_2_2(1, ANY);
 pub(crate) const CRASHES_ON_REMOVED_REPLICANTS: Releases = in_2_2(0, 11);
+pub(crate) const ABANDONS_REMOVED_REPLICANTS: Releases = in_2_2(12, ANY);
+pub(crate) const ALLOWS_ONE_CORE_WITH_REPLICANTS: Releases = to_2_3_from_2_2(1);
+pub(crate) const API_KEYS_FROM_SECRETS: Releases = Releases::since(v(2, 2, 4));
 pub(crate) const STALLS_ON_ZERO_REPLICANTS: Releases = in_2_2(2, 11);
 pub(crate) const WANTS_TWO_TO_FOUR_CORES: Releases = in_2_2(0, 0);
 pub(crate) const SELECTS_BY_RESOURCE_LABELS: Releases = in_2_2(0, 0);
 pub(crate) const TEMPLATE_LABELS_WIN: Releases = FROM_2_3;
 pub(crate) const IGNORES_REPLICANT_SPREAD: Releases = in_2_2(21, 28);
 pub(crate) const FIXED_DISRUPTION_BUDGET: Releases = in_2_2(18, 25);
-pub(crate) const DISRUPTION_BUDGET_FROM_TEMPLATE: Releases = to_2_3_from_2_2(26);
+pub(crate) const MAKES_DISRUPTION_BUDGETS: Releases = to_2_3_from_2_2(18);
+/// Templates have a disruption budget, or in operator 3 the update strategy has a roll-out budget.
+pub(crate) const TAKES_BUDGETS: Releases = Releases::since(v(2, 2, 26));
 pub(crate) const LOOPS_WITHOUT_VOLUME_MODE: Releases = in_2_2(0, 0);
 /// The operator's own webhook gives a claim its access mode.
 pub(crate) const DEFAULTS_ACCESS_MODES: Releases = Releases::between(v(2, 1, 2), v(2, 1, ANY));

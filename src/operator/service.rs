@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use k8s_openapi::api::core::v1::ServicePort;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use super::{Operator, releases};
+use super::{Operator, Pods, releases};
+use crate::broker::Listener;
 use crate::hocon::Origin;
 use crate::resource::{Part, ServiceTemplate};
 
@@ -74,6 +75,10 @@ impl<'a> Port<'a> {
         }
     }
 
+    pub(crate) fn is_udp(&self) -> bool {
+        self.protocol == "UDP"
+    }
+
     /// The entry of the template's `ports`, if the port is one.
     pub(crate) fn entry(&self) -> Option<&Part<'a>> {
         if let PortSource::Template(part) = &self.source { Some(part) } else { None }
@@ -99,6 +104,48 @@ impl<'a> Service<'a> {
             .chain(derived)
             .partition(|port| merge.keeps(&port.name, port.number));
         Some(Self { template, ports, dropped })
+    }
+
+    /// The ports that come from the template, each with its entry there.
+    pub(crate) fn written(&self) -> impl Iterator<Item = (&Port<'a>, &Part<'a>)> {
+        self.ports.iter().map_while(|port| Some((port, port.entry()?)))
+    }
+
+    /// The ports of these pods that the Service leads to.
+    pub(crate) fn reachable(&self, pods: &Pods) -> Reachable {
+        let mut reachable = Reachable { ports: BTreeSet::new(), has_unknown: false };
+        for port in &self.ports {
+            let target = match &port.target {
+                Target::Number(number) => Some(*number),
+                Target::Name(name) => {
+                    pods.ports.iter().find(|(own, _)| own == name).map_or(Some(0), |(_, number)| *number)
+                }
+                Target::Unknown => None,
+            };
+            reachable.has_unknown |= target.is_none() && port.entry().is_some();
+            reachable.ports.extend(target.map(|number| Reachable::address(number, port.is_udp())));
+        }
+        reachable
+    }
+}
+
+pub(crate) struct Reachable {
+    ports: BTreeSet<i32>,
+    /// A port of the template may lead anywhere.
+    has_unknown: bool,
+}
+
+impl Reachable {
+    /// Whether clients of the Service get, or may get, to this listener.
+    pub(crate) fn includes(&self, listener: &Listener) -> bool {
+        self.has_unknown
+            || listener
+                .port()
+                .is_none_or(|port| self.ports.contains(&Self::address(port.into(), listener.is_udp())))
+    }
+
+    fn address(number: i32, is_udp: bool) -> i32 {
+        if is_udp { !number } else { number }
     }
 }
 

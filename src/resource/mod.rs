@@ -4,12 +4,14 @@
 //! input: each reads as "not known", and no rule concludes anything from it.
 
 mod emqx;
+mod meaning;
 mod part;
 mod quantity;
 mod service_template;
 mod template;
 
 pub(crate) use emqx::{ApiVersion, Emqx};
+pub(crate) use meaning::{same_meaning, same_meaning_but};
 pub(crate) use part::{Part, Reading, has_flux_variable};
 pub(crate) use quantity::quantity;
 pub(crate) use service_template::{ServiceKind, ServiceTemplate};

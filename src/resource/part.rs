@@ -72,10 +72,6 @@ impl<'a> Part<'a> {
         self.json.as_i64()
     }
 
-    pub(crate) fn flag(&self) -> Option<bool> {
-        self.json.as_bool()
-    }
-
     /// The part as a Kubernetes type, if it is one throughout.
     pub(crate) fn read<T: DeserializeOwned>(&self) -> Option<T> {
         T::deserialize(self.json).ok().filter(|_| !self.is_unknown())

@@ -4,9 +4,18 @@
 mod rule;
 
 pub(crate) mod broker;
+mod budgets;
+mod dashboard;
 pub(crate) mod file;
+mod guardrails;
+mod overrides;
+mod pairings;
 mod pods;
+mod rebalance;
+mod services;
 mod syntax;
+mod updates;
+mod volumes;
 
 pub(crate) use rule::{Check, Rule};
 
@@ -15,7 +24,16 @@ const FAMILIES: &[(&str, &[Rule])] = &[
     ("Fields of a file", file::RULES),
     ("Config syntax", syntax::RULES),
     ("The broker's config and environment", broker::RULES),
+    ("Operator, broker and licence", pairings::RULES),
+    ("What the operator owns", overrides::RULES),
     ("Pods", pods::RULES),
+    ("Services", services::RULES),
+    ("The dashboard and probes", dashboard::RULES),
+    ("Volumes and files", volumes::RULES),
+    ("Updates", updates::RULES),
+    ("Budgets", budgets::RULES),
+    ("Rebalance", rebalance::RULES),
+    ("Guardrails", guardrails::RULES),
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {

@@ -146,6 +146,18 @@ fn expand(shorthand: &Shorthand) -> Value {
         };
         json_patch::merge(&mut object, &addition);
     }
+    padded(object)
+}
+
+/// A config that reads `# ... 300 KiB more` is made that long.
+pub fn padded(mut object: Value) -> Value {
+    let kibibytes =
+        |text: &str| text.trim().strip_prefix("# ... ")?.strip_suffix(" KiB more")?.parse::<usize>().ok();
+    if let Some(data) = object.pointer_mut("/spec/config/data")
+        && let Some(length) = data.as_str().and_then(kibibytes)
+    {
+        *data = "# padding line.\n".repeat(length * 64).into();
+    }
     object
 }
 

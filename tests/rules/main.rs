@@ -3,6 +3,7 @@
 mod case;
 mod findings;
 mod fixes;
+mod module;
 mod pages;
 
 use std::io::Write;

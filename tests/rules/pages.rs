@@ -8,6 +8,7 @@ use std::path::Path;
 use emqx_policy::unstable::{RuleEntry, rule_entries};
 use serde_json::{Value, json};
 
+use crate::case::padded;
 use crate::{Outcome, ensure, findings, rules, settings_for};
 
 /// The YAML under a heading. A first line `# settings: {...}` gives settings. Of two documents the first is the
@@ -23,17 +24,18 @@ fn example(page: &str, heading: &str) -> Option<(Value, Option<Value>, Value)> {
             &mut object,
             &serde_norway::from_str(document).unwrap_or_else(|error| panic!("{error}:\n{document}")),
         );
-        object
+        padded(object)
     };
     let mut documents: Vec<Value> = yaml.split("\n---\n").map(resource).collect();
     Some((documents.pop()?, documents.pop(), serde_norway::from_str(settings).ok()?))
 }
 
 fn check_examples(rule: &RuleEntry) -> Outcome {
+    let as_file = !rule.page.contains("\n# admission only\n");
     let judged = |heading: &str| {
         let (object, old, settings) =
             example(&rule.page, heading).ok_or(format!("no example under `## {heading}`"))?;
-        Ok::<_, String>(findings(&object, old.as_ref(), &settings_for(rule, settings), true))
+        Ok::<_, String>(findings(&object, old.as_ref(), &settings_for(rule, settings), as_file))
     };
     let (bad, good) = (judged("Bad")?, judged("Good")?);
     ensure(bad.iter().any(|finding| finding["rule"] == rule.name), || {

@@ -14,7 +14,7 @@ rule! {
     /// ## Bad
     /// ```yaml
     /// spec:
-    ///   image: emqx/emqx:5.8.9
+    ///   image: emqx/emqx:5.7.2
     ///   coreTemplate:
     ///     spec:
     ///       replicas: 3
@@ -26,7 +26,7 @@ rule! {
     /// ## Good
     /// ```yaml
     /// spec:
-    ///   image: emqx/emqx:5.8.9
+    ///   image: emqx/emqx:5.7.2
     ///   coreTemplate:
     ///     spec:
     ///       replicas: 3

@@ -1,8 +1,27 @@
 //! Templates that give no working pods.
 
+mod container_invalid;
+mod label_invalid;
+mod labels_missing_on_pods;
+mod name_unusable;
+mod replica_count;
+mod reserved_label;
+mod single_core_with_replicants;
+mod spread_constraints_ignored;
 mod template_without_spec;
 mod zero_replicants;
 
 use super::Rule;
 
-pub(super) const RULES: &[Rule] = &[template_without_spec::RULE, zero_replicants::RULE];
+pub(super) const RULES: &[Rule] = &[
+    template_without_spec::RULE,
+    zero_replicants::RULE,
+    replica_count::RULE,
+    single_core_with_replicants::RULE,
+    name_unusable::RULE,
+    label_invalid::RULE,
+    reserved_label::RULE,
+    labels_missing_on_pods::RULE,
+    container_invalid::RULE,
+    spread_constraints_ignored::RULE,
+];

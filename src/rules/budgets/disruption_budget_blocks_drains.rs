@@ -1,0 +1,87 @@
+use super::Budget;
+use crate::operator::{Cluster, Pods, releases};
+use crate::report::{Edit, Finding, Fix, text};
+use crate::resource::ApiVersion;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The PodDisruptionBudget allows no eviction, so node drains hang.
+    ///
+    /// From 2.2.26 the operator makes a budget with neither `minAvailable` nor `maxUnavailable` unless the template sets
+    /// one, and Kubernetes then allows no eviction at all. Operators 2.2.18 to 2.2.25 always keep one pod available,
+    /// which blocks a role that has only one.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       replicas: 3
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       replicas: 3
+    ///       maxUnavailable: 1
+    /// ```
+    ///
+    /// ## Fix
+    /// In files: a template with no budget gets `maxUnavailable: 1`.
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/pull/1096>
+    Rule::new("disruption-budget-blocks-drains", Check::Cluster(check)).on(releases::MAKES_DISRUPTION_BUDGETS)
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let operator = cluster.operator;
+    let running = cluster.pods.iter().filter(|pods| pods.replicas != Some(0));
+    if operator.is(releases::FIXED_DISRUPTION_BUDGET) {
+        for pods in running.filter(|pods| pods.replicas == Some(1)) {
+            let message = format!(
+                "{operator} keeps one {} pod available, so draining the only one's node hangs",
+                pods.role
+            );
+            findings.push(Finding::warning(
+                &pods.template.spec.field.key("replicas"),
+                message,
+                "run 2, or upgrade to 2.2.26 and set `maxUnavailable: 1`",
+            ));
+        }
+        return;
+    }
+    let (unset, set): (Vec<&Pods>, Vec<&Pods>) = running.partition(|pods| {
+        !pods.template.spec.has("minAvailable") && !pods.template.spec.has("maxUnavailable")
+    });
+    findings.extend(set.into_iter().filter_map(too_strict));
+    // Both roles share one finding, so that a plain manifest gets one warning. v2alpha1 has no field to set.
+    let Some(first) = unset.first().filter(|_| cluster.emqx.api != ApiVersion::V2alpha1) else { return };
+    let field = |pods: &Pods| pods.template.spec.field.key("maxUnavailable");
+    let roles = text::listed(unset.iter().map(|pods| pods.role), "and");
+    let message = format!(
+        "without it {operator} makes a PodDisruptionBudget that lets no {roles} pod be evicted, so node drains hang"
+    );
+    let fix = Fix::for_files(
+        "let one pod at a time be evicted",
+        unset.iter().map(|pods| Edit::Set(field(pods), 1.into())).collect(),
+    );
+    findings.push(
+        Finding::warning(&field(first), message, "set `maxUnavailable: 1` in each template").with_fix(fix),
+    );
+}
+
+fn too_strict(pods: &Pods) -> Option<Finding> {
+    let (spec, replicas) = (&pods.template.spec, pods.replicas?);
+    let is_minimum = spec.has("minAvailable");
+    let part = spec.get(if is_minimum { "minAvailable" } else { "maxUnavailable" });
+    let count = Budget::read(&part)?.of(replicas);
+    let message =
+        || format!("this lets none of the {replicas} {} pods be evicted, so node drains hang", pods.role);
+    (if is_minimum { count >= replicas } else { count == 0 })
+        .then(|| Finding::warning(&part.field, message(), "set `maxUnavailable: 1` instead"))
+}

@@ -1,0 +1,91 @@
+use crate::operator::{Cluster, DASHBOARD, DashboardPort, Pods, releases};
+use crate::report::{Certainty, Finding, Severity};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The broker, the probes and the operator disagree about the dashboard's port.
+    ///
+    /// The operator calls the API on the port in the config, 18083 by default, and adds it to the pod as the port
+    /// `dashboard`, which the default probes ask. Pods never become ready if a variable moves the bind, if the
+    /// template's `dashboard` port has another number, or if a template port takes that number under another name.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       ports:
+    ///         - {name: http, containerPort: 18083}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       ports:
+    ///         - {name: dashboard, containerPort: 18083}
+    /// ```
+    Rule::new("dashboard-port-mismatch", Check::Cluster(check)).on(releases::FROM_2_2)
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    // The operator calls the first of these; a wrong HTTPS port beside a right HTTP one stops nothing.
+    let Some(dashboard) = cluster.dashboard_ports.first() else { return };
+    let Some(number) = dashboard.number else { return };
+    for pods in &cluster.pods {
+        findings.extend(
+            template_port(cluster, pods, dashboard, number)
+                .or_else(|| variable(cluster, pods, dashboard, number)),
+        );
+    }
+}
+
+fn template_port(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, number: i32) -> Option<Finding> {
+    let (name, key) = (dashboard.name, dashboard.key);
+    let entries = pods.template.list("ports");
+    match pods.ports.iter().find(|(own, _)| own == name) {
+        // Operator 3's CRD refuses such a port itself.
+        Some(&(_, Some(other))) if other != number && cluster.operator.is(releases::BEFORE_3) => {
+            Some(Finding::error(
+                &entries.iter().find(|entry| entry.json["name"] == name)?.field,
+                format!(
+                    "the port `{name}` is {other}, but the operator calls {number}, from `{key}`, so no pod becomes ready"
+                ),
+                format!("set `{key} = {other}` in the config, or make this port {number}"),
+            ))
+        }
+        None if pods.template.probes_port_named(name)
+            || !pods.may_listen_on(number, false) && name == DASHBOARD =>
+        {
+            Some(Finding::error(
+                &entries.iter().find(|entry| entry.json["containerPort"] == number)?.field,
+                format!(
+                    "this port takes {number} under another name, so the operator drops its port `{name}` and no pod becomes ready"
+                ),
+                format!("name it `{name}`, or remove it"),
+            ))
+        }
+        _ => None,
+    }
+}
+
+fn variable(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, number: i32) -> Option<Finding> {
+    let listener = pods.listener(dashboard.key.strip_suffix(".bind")?)?;
+    let running = listener.port().filter(|_| listener.enabled != Certainty::Maybe)?;
+    let place = cluster
+        .place(pods, listener.bind_origin)
+        .filter(|place| place.variable.is_some() && i32::from(running) != number)?;
+    let message = format!(
+        "{} moves the dashboard to port {running}, but the operator and the probes use {number}, so no pod becomes ready",
+        place.name(dashboard.key)
+    );
+    Some(place.finding(
+        Severity::Error,
+        dashboard.key,
+        message,
+        format!("set `{}` in the config instead", dashboard.key),
+    ))
+}

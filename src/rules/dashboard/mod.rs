@@ -1,0 +1,10 @@
+//! The dashboard's port, on which probes and the operator reach the broker.
+
+mod dashboard_disabled;
+mod dashboard_port_mismatch;
+mod probe_port_closed;
+
+use super::Rule;
+
+pub(super) const RULES: &[Rule] =
+    &[dashboard_disabled::RULE, dashboard_port_mismatch::RULE, probe_port_closed::RULE];

@@ -1,0 +1,39 @@
+use crate::operator::Cluster;
+use crate::report::Finding;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The cores have no persistent storage.
+    ///
+    /// Users, rules, retained messages and everything set through the dashboard are lost when all cores restart together.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       volumeClaimTemplates:
+    ///         accessModes: [ReadWriteOnce]
+    ///         resources: {requests: {storage: 5Gi}}
+    /// ```
+    Rule::new("ephemeral-storage", Check::Cluster(check)).opt_in()
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let template = &cluster.cores().template;
+    if !template.is_persistent() {
+        let message = "without a claim the cores keep their data on an `emptyDir`, and lose it when they restart together";
+        findings.push(Finding::error(
+            &template.claim().field,
+            message,
+            "add a claim with `accessModes` and a size",
+        ));
+    }
+}

@@ -1,0 +1,45 @@
+use super::{published, service_type_field};
+use crate::operator::Cluster;
+use crate::report::{Finding, text};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A LoadBalancer or NodePort publishes a listener without TLS.
+    ///
+    /// Passwords cross it in the clear. Leave this off where the load balancer ends TLS itself.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   listenersServiceTemplate:
+    ///     spec: {type: LoadBalancer}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       listeners.tcp.default.enable = false
+    ///       listeners.ws.default.enable = false
+    ///   listenersServiceTemplate:
+    ///     spec: {type: LoadBalancer}
+    /// ```
+    Rule::new("plaintext-listener-exposed", Check::Cluster(check)).opt_in()
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    for listener in published(cluster)
+        .into_iter()
+        .filter(|listener| matches!(listener.transport.as_str(), "tcp" | "ws" | "udp"))
+    {
+        let key = listener.key();
+        let message = format!("this Service publishes `{}`, which has no TLS", text::shown(&key));
+        findings.push(
+            Finding::error(&service_type_field(), message, "turn that listener off, or use ClusterIP")
+                .with_key(&key),
+        );
+    }
+}

@@ -1,0 +1,149 @@
+use crate::broker::Variable;
+use crate::operator::{Cluster, Pods, layout};
+use crate::report::{Finding, Severity};
+use crate::resource::Part;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A template changes a variable that the operator sets.
+    ///
+    /// The template's `env` comes last and wins. Another API key file locks the operator out, another discovery setting
+    /// splits the cluster, one node name for several pods does the same, and another data directory leaves the data off
+    /// its volume. Repeating the operator's value is harmless, and so is a cookie that all pods share. A value from a
+    /// Secret is a warning.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       env:
+    ///         - {name: EMQX_API_KEY__BOOTSTRAP_FILE, value: /mnt/keys/api-keys}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   bootstrapAPIKeys:
+    ///     - secretRef:
+    ///         key: {secretName: api-keys, secretKey: key}
+    ///         secret: {secretName: api-keys, secretKey: secret}
+    /// ```
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/issues/963>
+    Rule::new("operator-variable-overridden", Check::Cluster(check))
+}
+
+const REMOVE: &str = "remove the variable";
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    for pods in &cluster.pods {
+        for (variable, entry) in pods.env.written() {
+            let Some((severity, outcome, help)) = judge(cluster, pods, variable, entry) else { continue };
+            let message =
+                format!("`{}` replaces what {} sets, so {outcome}", variable.name, cluster.operator);
+            findings.push(Finding::new(
+                if cluster.operator.is_known() { severity } else { Severity::Warning },
+                &entry.field,
+                message,
+                help,
+            ));
+        }
+    }
+}
+
+fn judge(
+    cluster: &Cluster,
+    pods: &Pods,
+    variable: &Variable,
+    entry: &Part,
+) -> Option<(Severity, &'static str, &'static str)> {
+    let unquoted = |value: &'_ str| value.trim().trim_matches('"').to_owned();
+    let value = variable.value.as_deref().map(unquoted);
+    let (outcome, help) = match variable.name.as_str() {
+        "EMQX_NODE__COOKIE" | "EMQX_NODE_COOKIE" => return cookie(cluster, pods, variable, entry),
+        // These are right only while they differ from pod to pod, which a constant cannot.
+        "EMQX_HOST" | "EMQX_NODE__NAME" | "EMQX_NODE_NAME" => {
+            return value.map(|_| {
+                (
+                    Severity::Error,
+                    "the node's name is not its pod's, and neither its peers nor the operator find it",
+                    REMOVE,
+                )
+            });
+        }
+        "EMQX_API_KEY__BOOTSTRAP_FILE" => (
+            "its own API key is never loaded and no pod becomes ready",
+            "list your keys in `spec.bootstrapAPIKeys` instead",
+        ),
+        "EMQX_NODE__DATA_DIR"
+            if value.as_deref().is_some_and(|path| {
+                layout::is_within(path, layout::DATA_DIR) || layout::is_within(path, "data")
+            }) =>
+        {
+            return None;
+        }
+        "EMQX_NODE__DATA_DIR" => ("the data is not on its volume", REMOVE),
+        "EMQX_NODE__ROLE" | "EMQX_NODE__DB_ROLE" => {
+            ("the node's role is not that of its pod", "remove the variable, and use the other template")
+        }
+        "EMQX_CLUSTER__DISCOVERY_STRATEGY" | "EMQX_CLUSTER__DNS__RECORD_TYPE" | "EMQX_CLUSTER__DNS__NAME" => {
+            ("the nodes do not find each other as it expects", REMOVE)
+        }
+        _ => return None,
+    };
+    let own = pods.env.injected.iter().find(|own| own.name == variable.name)?;
+    match (own.value.as_deref().map(unquoted), value) {
+        (Some(own), Some(value)) => (own != value).then_some((Severity::Error, outcome, help)),
+        // Without a namespace in the file, the headless Service's name cannot be compared.
+        (None, _) => None,
+        (Some(_), None) => Some((Severity::Warning, outcome, help)),
+    }
+}
+
+fn cookie(
+    cluster: &Cluster,
+    pods: &Pods,
+    variable: &Variable,
+    entry: &Part,
+) -> Option<(Severity, &'static str, &'static str)> {
+    let other = cluster.pods.iter().find(|other| other.role != pods.role)?;
+    let theirs = other
+        .env
+        .written()
+        .find(|(own, _)| matches!(own.name.as_str(), "EMQX_NODE__COOKIE" | "EMQX_NODE_COOKIE"));
+    let in_config = cluster.config.root().and_then(|root| root.at("node.cookie"));
+    let severity = match theirs {
+        // Of two entries that differ, the replicants' is reported.
+        Some(_) if pods.role == cluster.cores().role => return None,
+        Some((own, own_entry)) => match (&own.value, &variable.value) {
+            (Some(a), Some(b)) => (a.trim_matches('"') != b.trim_matches('"')).then_some(Severity::Error)?,
+            _ => (own_entry.json["valueFrom"] != entry.json["valueFrom"]).then_some(Severity::Warning)?,
+        },
+        None if in_config.is_some_and(|cookie| {
+            cookie.as_str().is_some() && cookie.as_str() == variable.value.as_deref()
+        }) =>
+        {
+            return None;
+        }
+        None if variable.value.is_some() || in_config.is_none() && !names_operators_secret(entry) => {
+            Severity::Error
+        }
+        None => Severity::Warning,
+    };
+    Some((
+        severity,
+        "cores and replicants have different cookies and cannot join",
+        "set the same cookie in both templates, or in neither",
+    ))
+}
+
+fn names_operators_secret(entry: &Part) -> bool {
+    entry.is_unknown()
+        || entry.json["valueFrom"]["secretKeyRef"]["name"]
+            .as_str()
+            .is_some_and(|name| name.ends_with("-node-cookie"))
+}

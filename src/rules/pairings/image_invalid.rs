@@ -1,0 +1,54 @@
+use crate::broker::Reference;
+use crate::operator::Cluster;
+use crate::report::Finding;
+use crate::resource::ApiVersion;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// `spec.image` is not an image reference.
+    ///
+    /// The CRD takes any string, and in v2alpha1 none at all. The pods then never start.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: "emqx/emqx: 5.8.9"
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ```
+    Rule::new("image-invalid", Check::Cluster(check))
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let image = cluster.emqx.image();
+    let is_invalid = match image.text() {
+        Some(text) => !is_reference(&Reference::split(text)),
+        // Later CRDs require the field themselves.
+        None => !image.is_set() && cluster.emqx.api == ApiVersion::V2alpha1,
+    };
+    if is_invalid {
+        let message = "this is not an image reference, so no pod starts";
+        findings.push(Finding::error(
+            &image.field,
+            message,
+            "write a name in lower case and a tag, as in `emqx/emqx:5.8.9`",
+        ));
+    }
+}
+
+fn is_reference(Reference { repository, tag, digest }: &Reference) -> bool {
+    let is_word = |word: &str, marks: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+    };
+    let path = match repository.split_once('/') {
+        Some((host, path)) if is_word(host, ".:-[]") => path,
+        _ => repository,
+    };
+    path.split('/').all(|part| is_word(part, "._-") && !part.contains(|c: char| c.is_ascii_uppercase()))
+        && tag.is_none_or(|tag| is_word(tag, "._-"))
+        && digest.is_none_or(|digest| digest.split_once(':').is_some_and(|(_, hash)| is_word(hash, "")))
+}

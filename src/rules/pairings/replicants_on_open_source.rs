@@ -1,0 +1,54 @@
+use crate::operator::Cluster;
+use crate::report::{Certainty, Finding};
+use crate::rules::{Check, Rule};
+use crate::settings::{ANY, Releases, v};
+
+rule! {
+    /// Open-source EMQX 5.8 has no replicants.
+    ///
+    /// From 5.8.0 only Enterprise knows that role, and every replicant pod fails its config check at boot.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   replicantTemplate:
+    ///     spec: {replicas: 2}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec: {replicas: 4}
+    /// ```
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/issues/1072>
+    Rule::new("replicants-on-open-source", Check::Cluster(check))
+}
+
+const CORES_ONLY: Releases = Releases::between(v(5, 8, 0), v(5, 8, ANY));
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let broker = &cluster.broker;
+    // A tag that floats beyond 5.8 has moved past it.
+    let Some(replicants) = cluster.replicants().filter(|_| broker.is_in(CORES_ONLY) == Certainty::Always)
+    else {
+        return;
+    };
+    let is_shown =
+        replicants.replicas.is_some() && (broker.is_official || cluster.settings.broker_edition.is_some());
+    if let Some(severity) =
+        broker.is_open_source().and(if is_shown { Certainty::Always } else { Certainty::Maybe }).severity()
+    {
+        let message = "open-source EMQX 5.8 does not know the role `replicant`, so these pods crash at boot";
+        findings.push(Finding::new(
+            severity,
+            &replicants.template.whole.field,
+            message,
+            "run cores only, or use Enterprise",
+        ));
+    }
+}

@@ -1,0 +1,65 @@
+use crate::operator::Cluster;
+use crate::report::{Finding, names};
+use crate::resource::Part;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A template has a label or an annotation that Kubernetes refuses.
+    ///
+    /// The API server checks the resource's own metadata, but not that inside its templates. The operator then fails
+    /// to make the pods or the Service. A Helm chart version with `+` in it is a common case.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     metadata:
+    ///       labels: {helm.sh/chart: emqx-1.0.0+build5}
+    ///     spec: {}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     metadata:
+    ///       labels: {helm.sh/chart: emqx-1.0.0_build5}
+    ///     spec: {}
+    /// ```
+    Rule::new("label-invalid", Check::Cluster(check))
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let templates = cluster
+        .pods
+        .iter()
+        .map(|pods| &pods.template.whole)
+        .chain(cluster.services().map(|service| &service.template.whole));
+    for metadata in
+        templates.filter(|template| template.has("metadata")).map(|template| template.get("metadata"))
+    {
+        let is_bad_key = |key: &str| !names::is_qualified_name(key) && !key.contains("${");
+        let mut report = |entry: &Part, what: &str| {
+            let help = "use at most 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end";
+            findings.push(Finding::error(
+                &entry.field,
+                format!("the API server refuses this {what}, so the operator cannot make the object"),
+                help,
+            ));
+        };
+        for (key, value) in metadata.get("labels").entries() {
+            if is_bad_key(key) {
+                report(&value, "label's key");
+            } else if value.text().is_some_and(|value| !names::is_label_value(value)) {
+                report(&value, "label's value");
+            }
+        }
+        for (key, value) in metadata.get("annotations").entries() {
+            if is_bad_key(&key.to_ascii_lowercase()) {
+                report(&value, "annotation's key");
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+use crate::operator::{Cluster, layout, releases};
+use crate::report::{Edit, Finding, Fix, text};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The resource has a label that its pods lack.
+    ///
+    /// Operator 2.2.0 looks for pods that carry every label of the resource, but gives pods only their template's.
+    /// One label from Argo CD or Helm hides them all, and none becomes ready. A stored resource is not admitted again
+    /// when the operator is upgraded, so look for this beforehand with `check --upgrade-operator 2.2.0`.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// # settings: {operatorVersion: 2.2.0}
+    /// metadata:
+    ///   labels: {app.kubernetes.io/instance: mqtt}
+    /// spec:
+    ///   image: emqx/emqx:5.1.6
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// # settings: {operatorVersion: 2.2.0}
+    /// metadata:
+    ///   labels: {app.kubernetes.io/instance: mqtt}
+    /// spec:
+    ///   image: emqx/emqx:5.1.6
+    ///   coreTemplate:
+    ///     metadata:
+    ///       labels: {app.kubernetes.io/instance: mqtt}
+    /// ```
+    ///
+    /// ## Fix
+    /// In files: the label is copied to the template, unless it has another value there.
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/issues/897>
+    Rule::new("labels-missing-on-pods", Check::Cluster(check)).on(releases::SELECTS_BY_RESOURCE_LABELS)
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    for (label, value) in cluster.emqx.metadata.get("labels").entries() {
+        for pods in
+            cluster.pods.iter().filter(|pods| layout::label_value(&cluster.emqx, pods.role, label).is_none())
+        {
+            let labels = pods.template.labels();
+            let on_pods = &labels.json[label];
+            if on_pods == value.json || !value.json.is_string() {
+                continue;
+            }
+            let (field, shown) = (labels.field.key(label.to_owned()), text::shown(label));
+            let fix = on_pods.is_null().then(|| {
+                Fix::for_files(
+                    format!("copied the label `{shown}`"),
+                    vec![Edit::Set(field.clone(), value.json.clone())],
+                )
+            });
+            let message = format!(
+                "the {} pods lack the resource's label `{shown}`, so {} finds none and none becomes ready",
+                pods.role, cluster.operator
+            );
+            findings.push(
+                Finding::error(&field, message, "give the template the same label, or upgrade the operator")
+                    .with_fix(fix),
+            );
+        }
+    }
+}

@@ -1,0 +1,65 @@
+use crate::operator::{Cluster, releases};
+use crate::report::{Finding, Severity};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The resource's name cannot be part of the names that the operator makes from it.
+    ///
+    /// A Service's name starts with a letter and has no dots. A pod's `controller-revision-hash` label holds the
+    /// name and hashes of up to 10 characters, in 63 at most. That leaves 36 characters on operators 2.2 and 2.3,
+    /// and 47 on the others. A name just over the limit works while its hashes happen to be short, and so can fail
+    /// at any later update; that is a warning.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// metadata:
+    ///   name: mqtt.example.com
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// metadata:
+    ///   name: mqtt
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ```
+    Rule::new("name-unusable", Check::Cluster(check))
+}
+
+/// What the API server appends to `generateName`.
+const GENERATED_CHARACTERS: usize = 5;
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let (key, added) = if cluster.emqx.metadata.get("name").is_empty() {
+        ("generateName", GENERATED_CHARACTERS)
+    } else {
+        ("name", 0)
+    };
+    let part = cluster.emqx.metadata.get(key);
+    let Some(name) = part.text().filter(|name| !name.is_empty()) else { return };
+    if name.contains('.') || name.starts_with(|c: char| c.is_ascii_digit()) {
+        let message = "the Services are named after the resource, and the API server refuses a name with a dot or a leading digit";
+        return findings.push(Finding::error(
+            &part.field,
+            message,
+            "start the name with a letter, and use `-` in place of dots",
+        ));
+    }
+    // Each hash has one character fewer about one time in four.
+    let (longest, hashes) = if cluster.operator.is(releases::BLUE_GREEN) { (36, 2) } else { (47, 1) };
+    let length = name.len() + added;
+    let (severity, outcome) = match length.saturating_sub(longest) {
+        0 => return,
+        excess if excess <= hashes || !cluster.operator.is_known() => {
+            (Severity::Warning, "most roll-outs can make no pods")
+        }
+        _ => (Severity::Error, "no pod can be made"),
+    };
+    let message = format!(
+        "with a name of {length} characters the pod labels of {} are over 63, so {outcome}",
+        cluster.operator
+    );
+    findings.push(Finding::new(severity, &part.field, message, format!("use at most {longest} characters")));
+}

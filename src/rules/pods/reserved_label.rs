@@ -1,0 +1,57 @@
+use crate::operator::{Cluster, layout, releases};
+use crate::report::{Finding, Severity};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A pod template gives one of the operator's own labels another value.
+    ///
+    /// The operator finds its pods by `apps.emqx.io/instance`, `managed-by` and `db-role`. Up to 2.2 its own value
+    /// wins, and yours has no effect. From 2.3 yours wins, and the Services and the operator miss the pods.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// apiVersion: apps.emqx.io/v2
+    /// spec:
+    ///   image: emqx/emqx:6.0.0
+    ///   coreTemplate:
+    ///     metadata:
+    ///       labels: {apps.emqx.io/instance: emqx}
+    ///     spec: {replicas: 1}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// apiVersion: apps.emqx.io/v2
+    /// spec:
+    ///   image: emqx/emqx:6.0.0
+    ///   coreTemplate:
+    ///     metadata:
+    ///       labels: {app.kubernetes.io/name: emqx}
+    ///     spec: {replicas: 1}
+    /// ```
+    Rule::new("reserved-label", Check::Cluster(check)).on(releases::FROM_2_2)
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let (severity, outcome) = if cluster.operator.is(releases::TEMPLATE_LABELS_WIN) {
+        (
+            Severity::Error,
+            "replaces the one that the operator and its Services look for, so they miss the pods",
+        )
+    } else {
+        (Severity::Warning, "is replaced by the operator's own")
+    };
+    for pods in cluster.pods.iter().filter(|pods| pods.template.whole.has("metadata")) {
+        for (label, value) in pods.template.labels().entries() {
+            let own = layout::label_value(&cluster.emqx, pods.role, label).flatten();
+            if own.zip(value.text()).is_some_and(|(own, written)| own != written) {
+                findings.push(Finding::new(
+                    severity,
+                    &value.field,
+                    format!("this value {outcome}"),
+                    "remove the label",
+                ));
+            }
+        }
+    }
+}

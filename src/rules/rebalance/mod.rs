@@ -1,0 +1,10 @@
+//! The `Rebalance` kind.
+
+mod rebalance_changed;
+mod rebalance_instance_kind;
+mod rebalance_threshold;
+
+use super::Rule;
+
+pub(super) const RULES: &[Rule] =
+    &[rebalance_threshold::RULE, rebalance_instance_kind::RULE, rebalance_changed::RULE];

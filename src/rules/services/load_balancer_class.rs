@@ -1,0 +1,73 @@
+use crate::operator::Cluster;
+use crate::report::{Edit, Finding, Fix};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A LoadBalancer Service lacks the class that the `loadBalancerClass` setting names.
+    ///
+    /// The operator updates a Service by replacing it with the template. If another webhook gave the Service its
+    /// class, each update tries to clear that immutable field and is refused. The policy cannot discover the class,
+    /// so this rule is silent until the setting names it.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// # settings: {loadBalancerClass: service.k8s.aws/nlb}
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   listenersServiceTemplate:
+    ///     spec:
+    ///       type: LoadBalancer
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// # settings: {loadBalancerClass: service.k8s.aws/nlb}
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   listenersServiceTemplate:
+    ///     spec:
+    ///       type: LoadBalancer
+    ///       loadBalancerClass: service.k8s.aws/nlb
+    /// ```
+    ///
+    /// ## Fix
+    /// A default: a LoadBalancer without a class gets it, and loses it again when it stops being a LoadBalancer.
+    /// Another class is never overwritten.
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/issues/982>
+    Rule::new("load-balancer-class", Check::Cluster(check))
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let Some(wanted) = cluster.settings.load_balancer_class.as_deref() else { return };
+    for template in cluster.services().map(|service| &service.template) {
+        let class = template.spec.get("loadBalancerClass");
+        let set_it = format!("set `loadBalancerClass: {wanted}`");
+        match (template.service_type(), class.text()) {
+            (Some("LoadBalancer"), _) if !class.is_set() => {
+                let message = "this LoadBalancer has no class, so each update by the operator would try to clear the one it is given";
+                let fix = Fix::default(
+                    format!("set the class `{wanted}`"),
+                    vec![Edit::Set(class.field.clone(), wanted.into())],
+                );
+                findings.push(
+                    Finding::error(&class.field, message, set_it).with_fix(fix).with_subject("missing"),
+                );
+            }
+            (Some("LoadBalancer"), Some(other)) if other != wanted => {
+                findings.push(
+                    Finding::error(&class.field, "this is not the class that this cluster requires", set_it)
+                        .with_subject(other),
+                );
+            }
+            (Some("ClusterIP" | "NodePort"), Some(own)) if own == wanted => {
+                let message = "only a LoadBalancer may have a class, so the API server refuses the Service";
+                let fix = Fix::default("took the class off", vec![Edit::Remove(class.field.clone())]);
+                findings
+                    .push(Finding::error(&class.field, message, "remove `loadBalancerClass`").with_fix(fix));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,55 @@
+use std::collections::BTreeMap;
+
+use crate::operator::{Cluster, releases};
+use crate::report::{Finding, text};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A template port repeats a derived port under another name.
+    ///
+    /// Operator 2 let a template port replace the derived port of the same number. Operator 3 merges by name alone,
+    /// so both stay, and the API server refuses a Service that has one port twice.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// apiVersion: apps.emqx.io/v3beta1
+    /// spec:
+    ///   image: emqx/emqx:6.2.0
+    ///   listenersServiceTemplate:
+    ///     spec:
+    ///       ports:
+    ///         - {name: mqtt, port: 1883}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// apiVersion: apps.emqx.io/v3beta1
+    /// spec:
+    ///   image: emqx/emqx:6.2.0
+    ///   listenersServiceTemplate:
+    ///     spec:
+    ///       ports:
+    ///         - {name: tcp-default, port: 1883}
+    /// ```
+    Rule::new("service-port-duplicate", Check::Cluster(check)).on(releases::MERGES_PORTS_BY_NAME)
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    for service in cluster.services().filter(|service| service.written().next().is_some()) {
+        let mut written = BTreeMap::new();
+        for port in &service.ports {
+            let Some(number) = port.number else { continue };
+            let address = format!("{number}/{}", port.protocol);
+            if let Some(field) = written.get(&address) {
+                let name = text::shown(&port.name);
+                findings.push(Finding::error(
+                    field,
+                    format!("port {address} is also the port `{name}`, and {} keeps both, so the API server refuses the Service", cluster.operator),
+                    format!("name this port `{name}`, or remove it"),
+                ));
+            } else if let Some(entry) = port.entry() {
+                written.insert(address, entry.field.clone());
+            }
+        }
+    }
+}

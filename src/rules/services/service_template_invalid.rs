@@ -1,0 +1,166 @@
+use std::collections::BTreeSet;
+
+use crate::operator::{Cluster, Port, Service, Target};
+use crate::report::{Finding, names, text};
+use crate::resource::{Part, ServiceTemplate};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A Service template that the API server will refuse.
+    ///
+    /// The CRD checks only the shape of a template, so a wrong protocol, type, port name or node port is stored. The
+    /// operator then fails at that Service on every pass, and skips the steps after it. A node port outside
+    /// 30000 to 32767 is a warning, since a cluster may have another range.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   listenersServiceTemplate:
+    ///     spec:
+    ///       ports:
+    ///         - {name: tcp-default, port: 1883, protocol: tcp}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   listenersServiceTemplate:
+    ///     spec:
+    ///       ports:
+    ///         - {name: tcp-default, port: 1883, protocol: TCP}
+    /// ```
+    Rule::new("service-template-invalid", Check::Cluster(check))
+}
+
+const CHOICES: [(&str, &[&str]); 5] = [
+    ("type", &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]),
+    ("externalTrafficPolicy", &["Cluster", "Local"]),
+    ("internalTrafficPolicy", &["Cluster", "Local"]),
+    ("sessionAffinity", &["None", "ClientIP"]),
+    ("ipFamilyPolicy", &["SingleStack", "PreferDualStack", "RequireDualStack"]),
+];
+const ONLY_FOR_LOAD_BALANCERS: [&str; 3] =
+    ["loadBalancerClass", "loadBalancerSourceRanges", "allocateLoadBalancerNodePorts"];
+const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
+
+fn refused(part: &Part, fault: &str, help: impl Into<String>) -> Finding {
+    Finding::error(&part.field, format!("{fault}, so the API server refuses the Service"), help)
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let mut node_ports = BTreeSet::new();
+    for service in cluster.services().filter(|service| service.template.spec.is_set()) {
+        check_spec(cluster, &service.template, findings);
+        for (port, entry) in service.written() {
+            findings.extend(port_fault(service, port, entry));
+            findings.extend(node_port_fault(&service.template, port, entry, &mut node_ports));
+        }
+    }
+}
+
+fn check_choice(part: &Part, what: &str, choices: &[&str]) -> Option<Finding> {
+    part.text().filter(|word| !word.is_empty() && !choices.contains(word))?;
+    let help = format!("write {}, in that case", text::listed(choices, "or"));
+    Some(refused(part, &format!("this is not a valid `{what}`"), help))
+}
+
+fn check_spec(cluster: &Cluster, template: &ServiceTemplate, findings: &mut Vec<Finding>) {
+    let spec = &template.spec;
+    let written = CHOICES.iter().filter(|(key, _)| spec.has(key));
+    findings.extend(written.filter_map(|(key, choices)| check_choice(&spec.get(key), key, choices)));
+    let Some(kind @ ("ClusterIP" | "NodePort" | "LoadBalancer")) = template.service_type() else { return };
+    let mut misplaced = |key: &'static str, needs: &str| {
+        if spec.has(key) && !spec.get(key).is_empty() {
+            let fault = format!("`{key}` is set on a Service of type {kind}");
+            findings.push(refused(&spec.get(key), &fault, format!("remove it, or set `type: {needs}`")));
+        }
+    };
+    if !template.is_load_balancer() {
+        // The class from the settings is `load-balancer-class`'s to take off.
+        let is_ours = |key: &str| {
+            key == "loadBalancerClass"
+                && cluster.settings.load_balancer_class.as_deref() == spec.json[key].as_str()
+        };
+        ONLY_FOR_LOAD_BALANCERS
+            .into_iter()
+            .filter(|key| !is_ours(key))
+            .for_each(|key| misplaced(key, "LoadBalancer"));
+    }
+    if !template.is_external() && spec.get("externalIPs").is_empty() {
+        misplaced("externalTrafficPolicy", "LoadBalancer");
+    }
+    if template.is_external() && spec.json["clusterIP"] == "None" {
+        misplaced("clusterIP", "ClusterIP");
+    }
+}
+
+fn port_fault(service: &Service, port: &Port, entry: &Part) -> Option<Finding> {
+    let is_port = |number: i32| (1..=65535).contains(&number);
+    let name = entry.get("name");
+    if port.name.is_empty() && name.is_empty() && service.ports.len() > 1 {
+        return Some(refused(
+            &name,
+            "this port has no name, and the operator adds others beside it",
+            "give it a name",
+        ));
+    }
+    if name.text().is_some_and(|name| !name.is_empty() && !names::is_dns_label(name)) {
+        return Some(refused(
+            &name,
+            "this port name is not a DNS label",
+            "use lower-case letters, digits and `-`",
+        ));
+    }
+    if entry.has("port") && !port.number.is_none_or(is_port) {
+        return Some(refused(&entry.get("port"), "this is not a port", "write a number from 1 to 65535"));
+    }
+    let has_bad_target = match &port.target {
+        Target::Number(number) => entry.has("targetPort") && !is_port(*number),
+        Target::Name(name) => !names::is_port_name(name),
+        Target::Unknown => false,
+    };
+    if has_bad_target {
+        let help = "write a number without quotes, or the name of a container port";
+        return Some(refused(&entry.get("targetPort"), "this is neither a port nor a port's name", help));
+    }
+    check_choice(&entry.get("protocol"), "protocol", &["TCP", "UDP", "SCTP"])
+}
+
+fn node_port_fault(
+    template: &ServiceTemplate,
+    port: &Port,
+    entry: &Part,
+    taken: &mut BTreeSet<String>,
+) -> Option<Finding> {
+    let node_port = entry.get("nodePort");
+    let number = node_port.integer().filter(|&number| number != 0)?;
+    if template.service_type() == Some("ClusterIP") {
+        return Some(refused(
+            &node_port,
+            "`nodePort` is set on a Service of type ClusterIP",
+            "remove it, or set `type: NodePort`",
+        ));
+    }
+    if !(1..=65535).contains(&number) {
+        return Some(refused(&node_port, "this is not a port", "write a number from 30000 to 32767"));
+    }
+    if !taken.insert(format!("{number}/{}", port.protocol)) {
+        return Some(refused(
+            &node_port,
+            &format!("node port {number} is used twice"),
+            "give each port its own",
+        ));
+    }
+    (!USUAL_NODE_PORTS.contains(&number)).then(|| {
+        let message = format!(
+            "node port {number} is outside the usual range, so the API server may refuse the Service"
+        );
+        Finding::warning(
+            &node_port.field,
+            message,
+            "write a number from 30000 to 32767, unless the cluster's range is wider",
+        )
+    })
+}

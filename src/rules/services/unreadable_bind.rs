@@ -1,0 +1,59 @@
+use super::{exposed_listeners, place};
+use crate::broker::Bind;
+use crate::operator::{Cluster, releases};
+use crate::report::{Certainty, Finding};
+use crate::rules::{Check, Rule};
+use crate::settings::{Releases, v};
+
+rule! {
+    /// A bind that the broker takes gives the Service port 0.
+    ///
+    /// The broker accepts port 0, and an IPv6 address without brackets such as `:::1883`. The operator reads both
+    /// as port 0, and the API server refuses the Service on every pass.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       listeners.tcp.default.bind = ":::1883"
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config:
+    ///     data: |
+    ///       listeners.tcp.default.bind = "[::]:1883"
+    /// ```
+    Rule::new("unreadable-bind", Check::Cluster(check)).on(releases::FROM_2_2)
+}
+
+/// These brokers rewrite a bind as they load it, so what the operator gets from them may be readable.
+const REWRITES_BINDS: Releases = Releases::since(v(6, 2, 1));
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    for listener in exposed_listeners(cluster).filter(|listener| listener.port.number == Some(0)) {
+        let (Some(origin), Some(running)) = (listener.bind, cluster.cores().listener(listener.key)) else {
+            continue;
+        };
+        // A bind that the broker cannot read either is its schema check's to report.
+        let Bind::At { port, .. } = running.bind else { continue };
+        let (certainty, help) = match (port, cluster.broker.is_in(REWRITES_BINDS)) {
+            (0, _) => (Certainty::Always, "give it a port, or turn it off with `enable = false`"),
+            (_, Certainty::Never) => (Certainty::Always, BRACKETS),
+            _ => (Certainty::Maybe, BRACKETS),
+        };
+        let (place, key) = (place(cluster, origin), format!("{}.bind", listener.key));
+        let message = format!(
+            "{} reads {} as port 0, so the API server refuses the Service",
+            cluster.operator,
+            place.name(&key)
+        );
+        findings.extend(certainty.severity().map(|severity| place.finding(severity, &key, message, help)));
+    }
+}
+
+const BRACKETS: &str = "put an IPv6 address in brackets, as in \"[::]:1883\"";

@@ -1,0 +1,94 @@
+use super::replaces_cores;
+use crate::operator::{Cluster, releases};
+use crate::report::Finding;
+use crate::resource::same_meaning_but;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The data claim is changed, which a StatefulSet does not allow.
+    ///
+    /// The operator's update is refused, and every later pass ends there. Operators 2.2 and 2.3 make a new StatefulSet
+    /// with new claims when the pod template changes too, so there the two can go together. Removing the claim moves the
+    /// data to an `emptyDir`; that is a warning.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       volumeClaimTemplates: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 5Gi}}}
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       volumeClaimTemplates: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 20Gi}}}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       volumeClaimTemplates: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 5Gi}}}
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     metadata:
+    ///       annotations: {example.com/storage: 20Gi}
+    ///     spec:
+    ///       volumeClaimTemplates: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 20Gi}}}
+    /// ```
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/issues/210>
+    Rule::new("claim-changed", Check::Change(check))
+}
+
+fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
+    let (before, after) = (old.cores().template.claim(), new.cores().template.claim());
+    let (was_persistent, is_persistent) =
+        (old.cores().template.is_persistent(), new.cores().template.is_persistent());
+    let makes_new_set = new.operator.is(releases::BLUE_GREEN);
+    if was_persistent && !is_persistent && makes_new_set {
+        let message =
+            "the new cores keep their data on an `emptyDir`, and lose it when they restart together";
+        return findings.push(Finding::warning(
+            &after.field,
+            message,
+            "keep the claim, unless the data can be lost",
+        ));
+    }
+    // A claim that was refused may be mended, and a field that was left to its default may be written out.
+    let was_refused = makes_new_set
+        && (before.get("accessModes").is_empty() || before.at("resources.requests.storage").is_empty());
+    let is_spelt_out = |key: &&str| !before.has(key) || !after.has(key);
+    let defaulted = if new.operator.is(releases::FROM_3) {
+        &["volumeMode", "accessModes", "resources"][..]
+    } else {
+        &["volumeMode", "accessModes"]
+    };
+    let is_default = |key: &&str| {
+        *key != "resources"
+            || [&before, &after].iter().any(|claim| claim.json["resources"]["requests"]["storage"] == "500Mi")
+    };
+    let ignored: Vec<&str> = defaulted.iter().copied().filter(is_spelt_out).filter(is_default).collect();
+    let is_same =
+        before.is_unknown() || after.is_unknown() || same_meaning_but(before.json, after.json, &ignored);
+    if is_same || was_refused || makes_new_set && replaces_cores(old, new) {
+        return;
+    }
+    let help = if makes_new_set {
+        "resize the claims themselves, or change the pod template in the same update to get new ones"
+    } else {
+        "resize the claims themselves, and leave this as it was"
+    };
+    let message = format!(
+        "a StatefulSet's claims cannot change, so every pass of {} would end in a refusal",
+        new.operator
+    );
+    findings.push(Finding::error(&after.field, message, help));
+}

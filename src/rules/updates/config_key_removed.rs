@@ -1,0 +1,80 @@
+use super::configs;
+use super::read_only_root_changed::read_only_roots;
+use crate::hocon::Node;
+use crate::operator::{Cluster, releases};
+use crate::report::{Finding, secrecy, text};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// Deleting a key from the config does not undo it.
+    ///
+    /// In the default mode, `Merge`, the new config is laid over the running one, so a deleted listener or authenticator
+    /// keeps running. `Replace` replaces only the roots that are still there.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config: {data: listeners.tcp.own.bind = 11883}
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config: {data: listeners.tcp.own.bind = 11883}
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config: {data: "listeners.tcp.own { bind = 11883, enable = false }"}
+    /// ```
+    Rule::new("config-key-removed", Check::Change(check)).on(releases::BLUE_GREEN)
+}
+
+fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
+    let Some((before, after)) = configs(old, new) else { return };
+    // A key that stopped the broker from booting never ran, and deleting it is the cure.
+    if old.cores().boot.as_ref().is_some_and(|boot| !boot.loads()) {
+        return;
+    }
+    let replaces = new.emqx.spec.json["config"]["mode"]
+        .as_str()
+        .is_some_and(|mode| mode.eq_ignore_ascii_case("replace"));
+    let read_only = read_only_roots(new);
+    let running = new.cores().config();
+    let mut roots = before
+        .fields()
+        .filter(|(root, _)| !read_only.contains(root) && !(replaces && after.get(root).is_some()));
+    let Some((key, node)) = roots.find_map(|(root, node)| {
+        removed(root, node, after.get(root), running.and_then(|config| config.get(root)))
+    }) else {
+        return;
+    };
+    let old_text = old.config.text.unwrap_or_default();
+    if !node.key_span().is_some_and(|span| secrecy::follows_sensitive_key(old_text, span.start())) {
+        let message = format!(
+            "`{}` is gone from the config, but an update only overlays the running one, so it stays in force",
+            text::shown(&key)
+        );
+        let help = "set it to the value that you want, or use `config.mode: Replace` and keep its root";
+        findings.push(Finding::warning(&new.config.field, message, help).with_key(&key));
+    }
+}
+
+/// The path of the first part of `before` that neither the new config nor a variable sets.
+fn removed<'c>(
+    key: &str,
+    before: &'c Node,
+    after: Option<&Node>,
+    running: Option<&Node>,
+) -> Option<(String, &'c Node)> {
+    let Some(now) = after.or(running) else { return Some((key.to_owned(), before)) };
+    now.as_object()?;
+    let (rest, node) = before.fields().find_map(|(child, node)| {
+        removed(child, node, after.and_then(|it| it.get(child)), running.and_then(|it| it.get(child)))
+    })?;
+    Some((format!("{key}.{rest}"), node))
+}

@@ -1,0 +1,62 @@
+use crate::operator::{Cluster, releases};
+use crate::report::{Finding, Severity};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The dashboard's port is changed on a running cluster.
+    ///
+    /// Operator 2.2 at once calls the old pods on the new port, and the roll-out stalls. Operator 2.3 ignores the change;
+    /// that is a warning.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config: {data: dashboard.listeners.http.bind = 8080}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   dashboardServiceTemplate:
+    ///     spec:
+    ///       ports:
+    ///         - {name: dashboard, port: 8080, targetPort: 18083}
+    /// ```
+    Rule::new("dashboard-port-changed", Check::Change(check)).on(releases::BLUE_GREEN)
+}
+
+fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
+    let (Some(before), Some(after)) = (old.dashboard_ports.first(), new.dashboard_ports.first()) else {
+        return;
+    };
+    let (Some(was), Some(is)) = (before.number, after.number) else { return };
+    // Old pods that answer on the new port anyway are no obstacle: this update is what mends them.
+    if was == is
+        || old
+            .cores()
+            .listener(after.key.trim_end_matches(".bind"))
+            .and_then(|listener| listener.port())
+            .map(i32::from)
+            == Some(is)
+    {
+        return;
+    }
+    let (severity, outcome) = if new.operator.is(releases::SERIES_2_2) {
+        (Severity::Error, "calls the running pods on the new port, and the roll-out stalls")
+    } else {
+        (Severity::Warning, "ignores that on a running cluster")
+    };
+    let message = format!("`{}` moves the API from {was} to {is}; {} {outcome}", after.key, new.operator);
+    let help = "keep the bind, and map another port to it in `dashboardServiceTemplate`";
+    findings.push(
+        Finding::new(severity, &new.config.field, message, help).with_key(after.key).with_span(after.span),
+    );
+}

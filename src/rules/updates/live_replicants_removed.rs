@@ -1,0 +1,48 @@
+use crate::operator::{Cluster, releases};
+use crate::report::Finding;
+use crate::resource::Role;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// Removing the template leaves its replicants running.
+    ///
+    /// The operator stops looking at their ReplicaSet, but does not delete it. The pods stay, unmanaged.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.7.2
+    ///   replicantTemplate:
+    ///     spec: {replicas: 2}
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.7.2
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.7.2
+    ///   replicantTemplate:
+    ///     spec: {replicas: 0}
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.7.2
+    /// ```
+    Rule::new("live-replicants-removed", Check::Change(check)).on(releases::ABANDONS_REMOVED_REPLICANTS)
+}
+
+fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
+    let template = new.emqx.template(Role::Replicant).whole;
+    if old.replicants().is_some() && !template.is_set() {
+        let message = format!(
+            "{} leaves the running replicants behind, unmanaged, when their template is removed",
+            new.operator
+        );
+        findings.push(Finding::error(
+            &template.field,
+            message,
+            "set `replicas: 0` first, and remove the template once they are gone",
+        ));
+    }
+}

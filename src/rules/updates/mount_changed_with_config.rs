@@ -1,0 +1,110 @@
+use std::collections::BTreeSet;
+
+use crate::hocon::Origin;
+use crate::operator::files::{self, FileUse, NamedFile};
+use crate::operator::{Cluster, Pods, releases};
+use crate::report::{Certainty, Finding, Severity};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// One update changes both a mount and the config that needs it, and the operator does them in the wrong order.
+    ///
+    /// Up to 2.2.18 the new config goes to the running pods first. They lack the new file and refuse it, so the pods that
+    /// would have it are never made. From 2.2.19 the new pods come first and boot with the old config, so they must still
+    /// have the old file. Do it in steps: add the mount, then change the config, then remove the old mount.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config: {data: 'authorization.sources = [{type = file, path = "/mnt/acl/acl.conf"}]'}
+    ///   coreTemplate:
+    ///     spec:
+    ///       extraVolumes: [{name: acl, configMap: {name: acl}}]
+    ///       extraVolumeMounts: [{name: acl, mountPath: /mnt/acl}]
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config: {data: 'authorization.sources = [{type = file, path = "/mnt/acl/acl.conf"}]'}
+    ///   coreTemplate:
+    ///     spec:
+    ///       extraVolumes: [{name: acl, configMap: {name: acl}}]
+    ///       extraVolumeMounts: [{name: acl, mountPath: /mnt/acl}]
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       extraVolumes: [{name: acl, configMap: {name: acl}}]
+    ///       extraVolumeMounts: [{name: acl, mountPath: /mnt/acl}]
+    /// ```
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/issues/1134>
+    Rule::new("mount-changed-with-config", Check::Change(check)).on(releases::BLUE_GREEN)
+}
+
+fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
+    let config_first = new.operator.is(releases::CONFIG_BEFORE_PODS);
+    // For a while the config of one revision meets the pods of the other.
+    let (config, pods) = if config_first { (new, old) } else { (old, new) };
+    let Some((file, lacking, certainty)) = stranded_file(config, pods) else { return };
+    let is_fatal = certainty == Certainty::Always
+        && new.operator.is(releases::SERIES_2_2)
+        && file.usage != FileUse::Users;
+    let severity = if is_fatal { Severity::Error } else { Severity::Warning };
+    let (operator, path) = (new.operator, &file.path);
+    let finding = if config_first {
+        let message = format!(
+            "{operator} sends the config to the running pods first; they lack `{path}` and refuse it, so no new pod is made"
+        );
+        Finding::new(
+            severity,
+            &new.config.field,
+            message,
+            "add the mount in one update, and the config in the next",
+        )
+    } else {
+        let message = format!(
+            "{operator} starts the new pods with the old config, which needs `{path}`, so they fail for good"
+        );
+        let field = new.emqx.template(lacking.role).spec.field.key("extraVolumeMounts");
+        Finding::new(
+            severity,
+            &field,
+            message,
+            "keep the old mount until the new config is in, and remove it in a later update",
+        )
+    };
+    findings.push(finding.with_key(&file.key));
+}
+
+/// A file that one revision's config names and its own pods have, but that the other's pods lack.
+fn stranded_file<'c, 'a>(
+    config: &Cluster,
+    other: &'c Cluster<'a>,
+) -> Option<(NamedFile, &'c Pods<'a>, Certainty)> {
+    other.config.root()?;
+    other.pods.iter().find_map(|lacking| {
+        let own = config.pods.iter().find(|pods| pods.role == lacking.role)?;
+        // A file that both revisions name is simply not mounted, which another rule reports.
+        let mut shared = BTreeSet::new();
+        shared.extend(files::named_by(lacking).into_iter().map(|file| file.path));
+        let is_needed = |file: &NamedFile| {
+            !matches!(file.origin, Origin::Variable(_))
+                && !matches!(file.usage, FileUse::Secret | FileUse::UnusedAuthorities)
+                && !shared.contains(&file.path)
+        };
+        files::named_by(own).into_iter().filter(is_needed).find_map(|file| {
+            let certainty = files::is_missing(other, lacking, &file.path);
+            (certainty != Certainty::Never && files::is_missing(config, own, &file.path) == Certainty::Never)
+                .then_some((file, lacking, certainty))
+        })
+    })
+}

@@ -1,0 +1,82 @@
+use super::{configs, replaces_cores};
+use crate::hocon::{Node, Value};
+use crate::operator::{Cluster, releases};
+use crate::report::{Certainty, Finding};
+use crate::rules::{Check, Rule};
+use crate::settings::{ANY, Releases, v};
+
+rule! {
+    /// A change to a root that is read only at boot takes no effect yet.
+    ///
+    /// Operator 2 restarts nothing when the config changes. `node`, `cluster` and `rpc` are left out of the live update,
+    /// and so are `dashboard` on older releases and the durable roots on 2.3. Each pod picks the change up whenever it
+    /// happens to restart, and until then the nodes differ.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   config: {data: node.max_ports = 2097152}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       env:
+    ///         - {name: EMQX_NODE__MAX_PORTS, value: "2097152"}
+    /// ```
+    Rule::new("read-only-root-changed", Check::Change(check)).on(releases::BLUE_GREEN)
+}
+
+const CANNOT_SKIP_READ_ONLY_KEYS: Releases = Releases::up_to(v(5, 6, ANY));
+
+/// The roots that a live update leaves out.
+pub(super) fn read_only_roots(cluster: &Cluster) -> Vec<&'static str> {
+    let mut roots = vec!["node", "cluster", "rpc"];
+    if cluster.operator.is(releases::SERIES_2_3) {
+        roots.extend(["durable_sessions", "durable_storage"]);
+    } else if cluster.operator.is(releases::CUTS_DASHBOARD_FROM_UPDATES)
+        || cluster.broker.is_in(CANNOT_SKIP_READ_ONLY_KEYS) == Certainty::Always
+    {
+        roots.push("dashboard");
+    }
+    roots
+}
+
+fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
+    let Some((before, after)) = configs(old, new) else { return };
+    if new.operator.is(releases::CONFIG_BEFORE_PODS) && replaces_cores(old, new) {
+        return;
+    }
+    for root in read_only_roots(new) {
+        // These have rules of their own, or can change on a running cluster.
+        let is_exempt = |key: &str| {
+            matches!((root, key), ("node", "cookie") | ("dashboard", "listeners") | ("cluster", "links"))
+        };
+        let (was, is) = (before.get(root), after.get(root));
+        let differs = |(key, node): &(&str, &Node)| {
+            !is_exempt(key) && node.value != Value::Unknown && was.and_then(|was| was.get(key)) != Some(node)
+        };
+        if let Some((_, changed)) = is.into_iter().flat_map(Node::fields).find(differs) {
+            let message = format!(
+                "`{root}` is read only at boot and the operator restarts nothing, so this change waits for each pod's next restart"
+            );
+            let help =
+                "restart the pods afterwards, or set it with an `EMQX_*` variable, which replaces them";
+            findings.push(
+                Finding::warning(&new.config.field, message, help)
+                    .with_key(root)
+                    .with_span(changed.key_span()),
+            );
+        }
+    }
+}

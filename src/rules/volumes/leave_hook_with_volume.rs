@@ -1,0 +1,58 @@
+use crate::operator::Cluster;
+use crate::report::Finding;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// Cores with persistent data leave the cluster whenever they stop.
+    ///
+    /// A `preStop` hook with `cluster leave` was once in the official sample. After a restart the nodes' stored
+    /// memberships disagree, and they can fail to start.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       volumeClaimTemplates:
+    ///         accessModes: [ReadWriteOnce]
+    ///         resources: {requests: {storage: 5Gi}}
+    ///       lifecycle:
+    ///         preStop:
+    ///           exec: {command: [emqx, ctl, cluster, leave]}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       volumeClaimTemplates:
+    ///         accessModes: [ReadWriteOnce]
+    ///         resources: {requests: {storage: 5Gi}}
+    /// ```
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/issues/419>
+    Rule::new("leave-hook-with-volume", Check::Cluster(check))
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let template = &cluster.cores().template;
+    let Some(command) = template.spec.json["lifecycle"]["preStop"]["exec"]["command"].as_array() else {
+        return;
+    };
+    let words: Vec<&str> = command
+        .iter()
+        .filter_map(|argument| argument.as_str())
+        .flat_map(|line| line.split([' ', '\n', ';']))
+        .collect();
+    if template.is_persistent() && words.windows(2).any(|pair| pair == ["cluster", "leave"]) {
+        findings.push(Finding::warning(
+            &template.spec.at("lifecycle.preStop").field,
+            "cores that leave the cluster whenever they stop can fail to start again from their stored data",
+            "remove the hook",
+        ));
+    }
+}

@@ -1,0 +1,88 @@
+use crate::operator::{Cluster, Pods, layout};
+use crate::report::{Certainty, Finding, text};
+use crate::resource::Part;
+use crate::rules::{Check, Rule};
+use crate::settings::{Releases, v};
+
+rule! {
+    /// A read-only mount lies where a joining node unpacks its peer's data.
+    ///
+    /// A node that joins copies `data/authz` and `data/certs` from a peer over its own; EMQX 5.10 adds `data/schemas`
+    /// and 6.1 `data/certs2`. A ConfigMap or Secret there cannot be written, and the node crashes. With one node it is a
+    /// warning, since the first roll-out or scale-up brings a second.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       extraVolumes:
+    ///         - {name: tls, secret: {secretName: tls}}
+    ///       extraVolumeMounts:
+    ///         - {name: tls, mountPath: /opt/emqx/data/certs/tls}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       extraVolumes:
+    ///         - {name: tls, secret: {secretName: tls}}
+    ///       extraVolumeMounts:
+    ///         - {name: tls, mountPath: /mnt/tls}
+    /// ```
+    ///
+    /// ## Report
+    /// <https://github.com/emqx/emqx-operator/issues/1028>
+    Rule::new("read-only-data-mount", Check::Cluster(check))
+}
+
+const COPIED_FROM_PEERS: [(&str, Releases); 4] = [
+    ("/opt/emqx/data/authz", Releases::ALL),
+    ("/opt/emqx/data/certs", Releases::ALL),
+    ("/opt/emqx/data/schemas", Releases::since(v(5, 10, 0))),
+    ("/opt/emqx/data/certs2", Releases::since(v(6, 1, 0))),
+];
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let has_peers =
+        if cluster.nodes().is_some_and(|nodes| nodes > 1) { Certainty::Always } else { Certainty::Maybe };
+    for pods in &cluster.pods {
+        for mount in pods.template.mounts() {
+            let Some(path) = mount.json["mountPath"].as_str() else { continue };
+            let Some((_, releases)) =
+                COPIED_FROM_PEERS.iter().find(|(directory, _)| layout::is_within(path, directory))
+            else {
+                continue;
+            };
+            if let Some(severity) = cluster
+                .broker
+                .is_in(*releases)
+                .and(has_peers)
+                .severity()
+                .filter(|_| is_read_only(pods, &mount))
+            {
+                let message = format!(
+                    "`{}` is read-only, and a node that joins crashes when it unpacks its peer's data there",
+                    text::shown(path)
+                );
+                findings.push(Finding::new(
+                    severity,
+                    &mount.field,
+                    message,
+                    "mount it outside /opt/emqx/data, and point the config there",
+                ));
+            }
+        }
+    }
+}
+
+fn is_read_only(pods: &Pods, mount: &Part) -> bool {
+    let is_never_writable = |volume: &serde_json::Value| {
+        ["configMap", "secret", "projected", "downwardAPI"].iter().any(|source| !volume[source].is_null())
+    };
+    mount.json["readOnly"] == true || pods.template.volume_of(mount).is_some_and(is_never_writable)
+}

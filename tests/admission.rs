@@ -1,0 +1,237 @@
+//! What holds for every rule: the ratchet, levels, exemptions, settings and the wording of an answer.
+
+use emqx_policy::{Settings, Severity, Verdict, review};
+use serde_json::{Value, json};
+
+const MISSPELT: &str = "mqtt.max_inflite = 32\n";
+
+/// Healthy but for its config, with no warning.
+fn emqx(config: &str) -> Value {
+    json!({
+        "apiVersion": "apps.emqx.io/v2beta1",
+        "kind": "EMQX",
+        "metadata": {"name": "broker"},
+        "spec": {"image": "emqx/emqx:5.8.9", "config": {"data": config}, "coreTemplate": {"spec": {"maxUnavailable": 1}}},
+    })
+}
+
+fn with(mut object: Value, changes: Value) -> Value {
+    json_patch::merge(&mut object, &changes);
+    object
+}
+
+fn answer(request: Value, settings: Value) -> Verdict {
+    review(&request, &Settings::from_json(&settings).unwrap())
+}
+
+fn create(object: Value, settings: Value) -> Verdict {
+    answer(json!({"operation": "CREATE", "object": object}), settings)
+}
+
+fn update(old: Value, object: Value, settings: Value) -> Verdict {
+    answer(json!({"operation": "UPDATE", "object": object, "oldObject": old}), settings)
+}
+
+#[test]
+fn a_plain_manifest_gets_at_most_one_warning() {
+    let plain = [
+        ("v2alpha1", "emqx/emqx:5.0.26"),
+        ("v2beta1", "emqx/emqx:5.8.9"),
+        ("v2beta1", "emqx/emqx-enterprise:5.8.6"),
+        ("v3beta1", "emqx/emqx:6.2.2"),
+    ];
+    for (api, image) in plain {
+        let object = json!({"apiVersion": format!("apps.emqx.io/{api}"), "kind": "EMQX", "metadata": {"name": "a"}, "spec": {"image": image}});
+        let verdict = create(object, json!({}));
+        assert!(verdict.allowed && verdict.findings.len() <= 1, "{verdict:?}");
+    }
+    assert_eq!(create(emqx(""), json!({})).findings, []);
+}
+
+#[test]
+fn an_old_error_becomes_a_warning_that_says_so_wherever_it_moves() {
+    let verdict = update(emqx(MISSPELT), emqx(&format!("log.console.level = info\n{MISSPELT}")), json!({}));
+    assert!(verdict.allowed);
+    assert_eq!(verdict.findings[0].line, Some(2));
+    assert!(verdict.warnings()[0].contains("already there before this update"), "{verdict:?}");
+}
+
+#[test]
+fn a_second_fault_of_the_same_rule_is_new() {
+    let verdict = update(emqx(MISSPELT), emqx(&format!("{MISSPELT}mqtt.max_qos = 1")), json!({}));
+    let severities: Vec<_> =
+        verdict.findings.iter().map(|finding| (finding.severity, finding.key.as_deref())).collect();
+    assert_eq!(
+        severities,
+        [(Severity::Error, Some("mqtt.max_qos")), (Severity::Warning, Some("mqtt.max_inflite"))]
+    );
+}
+
+#[test]
+fn a_syntax_error_is_old_only_while_the_text_is_unchanged() {
+    let scaled = with(emqx("mqtt {"), json!({"spec": {"coreTemplate": {"spec": {"replicas": 3}}}}));
+    assert!(update(emqx("mqtt {"), scaled, json!({})).allowed);
+    assert!(!update(emqx("mqtt {"), emqx("mqtt { a = 1"), json!({})).allowed);
+    assert!(update(emqx("mqtt {"), emqx("mqtt {}"), json!({})).allowed);
+}
+
+#[test]
+fn a_list_item_keeps_its_identity_when_another_is_put_before_it() {
+    let with_env = |env: Value| with(emqx(""), json!({"spec": {"coreTemplate": {"spec": {"env": env}}}}));
+    let wrong = json!({"name": "EMQX_CLUSTER__DISCOVERY_STRATEGY", "value": "static"});
+    assert!(!create(with_env(json!([wrong])), json!({})).allowed);
+    assert!(
+        update(with_env(json!([wrong])), with_env(json!([{"name": "TZ", "value": "UTC"}, wrong])), json!({}))
+            .allowed
+    );
+}
+
+#[test]
+fn a_warning_that_becomes_an_error_is_new() {
+    let unknown_image = with(emqx(MISSPELT), json!({"spec": {"image": "acme/broker:1"}}));
+    assert!(create(unknown_image.clone(), json!({})).allowed);
+    assert!(!update(unknown_image, emqx(MISSPELT), json!({})).allowed);
+}
+
+#[test]
+fn deletions_subresources_and_other_kinds_are_admitted_untouched() {
+    let broken = emqx("mqtt {");
+    let deleted = with(broken.clone(), json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}));
+    let requests = [
+        json!({"operation": "DELETE", "oldObject": broken}),
+        json!({"operation": "UPDATE", "object": deleted, "oldObject": emqx("")}),
+        json!({"operation": "UPDATE", "subResource": "status", "object": broken, "oldObject": emqx("")}),
+        json!({"operation": "CREATE", "object": with(broken.clone(), json!({"kind": "EmqxBroker"}))}),
+        json!({"operation": "CREATE", "object": with(broken.clone(), json!({"apiVersion": "apps.emqx.io/v4"}))}),
+        json!({"operation": "CREATE", "kind": {"group": "", "kind": "Pod"}}),
+    ];
+    for request in requests {
+        let verdict = answer(request.clone(), json!({"mutate": true}));
+        assert!(
+            verdict.allowed && verdict.findings.is_empty() && verdict.mutated_object.is_none(),
+            "{request}"
+        );
+    }
+}
+
+#[test]
+fn an_audit_without_an_operation_is_judged() {
+    assert!(!answer(json!({"operation": "", "object": emqx(MISSPELT)}), json!({})).allowed);
+}
+
+#[test]
+fn levels_raise_lower_and_silence_a_rule() {
+    let at = |level: Value, config: &str, rule: &str| create(emqx(config), json!({"rules": {rule: level}}));
+    assert!(at(json!("warning"), MISSPELT, "unknown-config-key").allowed);
+    assert_eq!(at(json!("off"), MISSPELT, "unknown-config-key").findings, []);
+    assert_eq!(at(json!(false), MISSPELT, "unknown-config-key").findings, []);
+    assert!(
+        !at(json!("error"), "cluster.discovery_strategy = manual", "config-overridden-by-operator").allowed
+    );
+}
+
+#[test]
+fn without_enforce_a_denial_becomes_warnings() {
+    let verdict = create(emqx(MISSPELT), json!({"enforce": false}));
+    assert_eq!((verdict.allowed, verdict.denial()), (true, None));
+    assert!(verdict.warnings()[0].contains("would be denied"));
+}
+
+#[test]
+fn an_exemption_needs_the_setting_and_a_reason() {
+    let exempted = |reason: &str| {
+        with(
+            emqx(MISSPELT),
+            json!({"metadata": {"annotations": {"ignore.emqx-policy/unknown-config-key": reason}}}),
+        )
+    };
+    let allowing = json!({"allowExemptions": true});
+    assert!(!create(exempted("a plugin's key"), json!({})).allowed);
+    assert!(!create(exempted(" "), allowing.clone()).allowed);
+    assert_eq!(create(exempted("a plugin's key"), allowing.clone()).findings, []);
+    assert!(
+        update(exempted("a plugin's key"), emqx(MISSPELT), allowing).allowed,
+        "taking it off traps nothing"
+    );
+}
+
+#[test]
+fn defaults_keep_unknown_fields_and_never_replace_an_ill_typed_one() {
+    let object =
+        with(emqx(""), json!({"future": 1.5, "spec": {"coreTemplate": {"spec": null, "more": [1]}}}));
+    let stored = create(object.clone(), json!({"mutate": true})).mutated_object;
+    assert_eq!(stored, Some(with(object, json!({"spec": {"coreTemplate": {"spec": {"replicas": 2}}}}))));
+
+    let verdict =
+        create(with(emqx(""), json!({"spec": {"coreTemplate": {"spec": "two"}}})), json!({"mutate": true}));
+    assert_eq!((verdict.allowed, verdict.mutated_object), (false, None));
+}
+
+#[test]
+fn a_malformed_request_is_denied_by_the_name_of_the_field() {
+    let requests = [
+        (json!("Heron42x"), "`request`"),
+        (json!({"operation": ["Heron42x"]}), "`request.operation`"),
+        (json!({"operation": "CREATE", "object": "Heron42x"}), "`request.object`"),
+        (json!({"operation": "UPDATE", "object": emqx("Heron42x")}), "`request.oldObject`"),
+        (
+            json!({"operation": "CREATE", "object": {"apiVersion": "v1", "kind": ["Heron42x"]}}),
+            "`request.object.kind`",
+        ),
+    ];
+    for (request, field) in requests {
+        let denial = answer(request, json!({})).denial().unwrap();
+        assert!(denial.contains(field) && !denial.contains("Heron42x"), "{denial}");
+    }
+}
+
+#[test]
+fn broken_settings_are_refused_with_the_nearest_name() {
+    let refusals = [
+        (json!({"operatorVerison": "2.2.29"}), "the nearest valid one is `operatorVersion`"),
+        (json!({"rules": {"zero-replicant": "off"}}), "the nearest valid one is `zero-replicants`"),
+        (json!({"rules": {"zero-replicants": "Heron42x"}}), "`rules.zero-replicants` must be"),
+        (json!({"operatorVersion": 2.2}), "`operatorVersion` must be"),
+        (json!({"mutate": "Heron42x"}), "`mutate` must be true or false"),
+        (json!({"brokerEdition": "Heron42x"}), "`brokerEdition` must be"),
+        (json!(["Heron42x"]), "must be an object"),
+    ];
+    for (settings, expected) in refusals {
+        let refusal = Settings::from_json(&settings).unwrap_err().to_string();
+        assert!(refusal.contains(expected) && !refusal.contains("Heron42x"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_setting_that_cannot_serve_the_api_version_is_passed_over() {
+    let object = with(emqx(""), json!({"apiVersion": "apps.emqx.io/v2"}));
+    let denial = create(object, json!({"operatorVersion": "2.2.5"})).denial().unwrap();
+    assert!(denial.contains("operator 2.3.0 (assumed)"), "{denial}");
+}
+
+#[test]
+fn long_lists_are_cut_when_rendered_and_warnings_fit_on_a_line() {
+    let config: String = (0..40).map(|n| format!("mqtt {{ \"{}\\n{n}\" = 1 }}\n", "é".repeat(100))).collect();
+    let denied =
+        create(emqx(&config), json!({"operatorVersion": "2.3.2", "rules": {"broker-unsupported": "off"}}));
+    assert_eq!(denied.findings.len(), 40);
+    assert!(denied.denial().unwrap().lines().last().unwrap().starts_with("and 25 more errors"));
+
+    let warnings = create(emqx(&config), json!({"enforce": false})).warnings();
+    assert!(warnings.iter().all(|line| line.chars().count() <= 256 && !line.contains(char::is_control)));
+    assert!(warnings.iter().map(|line| line.chars().count()).sum::<usize>() <= 4096);
+}
+
+#[test]
+fn references_to_earlier_variables_are_expanded() {
+    let bound_to = |reference: &str| {
+        let env = json!([{"name": "P", "value": "8883"}, {"name": "EMQX_LISTENERS__TCP__DEFAULT__BIND", "value": reference}]);
+        let verdict =
+            create(with(emqx(""), json!({"spec": {"coreTemplate": {"spec": {"env": env}}}})), json!({}));
+        verdict.findings.iter().map(|finding| finding.rule).collect::<Vec<_>>()
+    };
+    assert_eq!(bound_to("0.0.0.0:$(P)"), ["colliding-ports"]);
+    assert_eq!(bound_to("$$(P)"), ["invalid-config-value"]);
+    assert_eq!(bound_to("$(UNSET)"), ["invalid-config-value"]);
+    assert_eq!(bound_to("$(POD_NAME):1883"), [""; 0]);
+}
