@@ -6,11 +6,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::locate::Locator;
-use super::{Identity, Resource, Source, Stored, Upgrade, crd, duplicates};
+use super::{Identity, Resource, Source, Stored, Upgrade, crd, duplicates, echoes};
 use crate::admission::{self, Subject, Verdict};
-use crate::report::{AppliedFix, Field, Finding, Severity, Step};
+use crate::report::{AppliedFix, Finding, Severity};
 use crate::resource::Reading;
-use crate::rules::file::{CONFLICTING_FIELDS, FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNSERVED_API_VERSION};
+use crate::rules::file::UNSERVED_API_VERSION;
 use crate::settings::Settings;
 
 /// How resources are to be judged.
@@ -100,7 +100,7 @@ impl Case<'_> {
         let subject = Subject { object: &object, old: old.as_ref(), reading: self.reading };
         let mut verdict = admission::judge(subject, self.settings, findings);
         soften_old_errors(&mut verdict.findings, &old_faults.findings);
-        drop_echoes(&mut verdict.findings, &intended, &object);
+        echoes::remove(&mut verdict.findings, &intended, &object);
         verdict.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         verdict
     }
@@ -115,57 +115,4 @@ fn soften_old_errors(findings: &mut [Finding], old: &[Finding]) {
             finding.soften("already there before this update");
         }
     }
-}
-
-/// One fault, one finding. A field that the CRD refuses is not judged again by another rule, and one that is
-/// misspelt or misplaced is not also reported as missing.
-fn drop_echoes(findings: &mut Vec<Finding>, intended: &[(String, Field)], object: &Value) {
-    let is_refusal = |finding: &Finding| {
-        [FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, CONFLICTING_FIELDS].contains(&finding.rule)
-            && !duplicates::is_duplicate(finding)
-    };
-    let mut explained = BTreeMap::new();
-    let mut explain = |field: String, severity: Severity| {
-        let gravest = explained.entry(field).or_insert(severity);
-        *gravest = severity.max(*gravest);
-    };
-    let intended: BTreeMap<&str, &Field> =
-        intended.iter().map(|(finding, field)| (finding.as_str(), field)).collect();
-    let mut supplied = BTreeSet::new();
-    for finding in findings.iter() {
-        if is_refusal(finding) {
-            explain(finding.field(), finding.severity);
-        } else if !intended.is_empty()
-            && let Some(field) = intended.get(finding.identity().as_str())
-        {
-            for absent in absent_parts(field, object) {
-                explain(absent.clone(), finding.severity);
-                supplied.extend((finding.severity == Severity::Error).then_some(absent));
-            }
-        }
-    }
-    if explained.is_empty() {
-        return;
-    }
-    findings.retain(|finding| {
-        let field = finding.field();
-        if is_refusal(finding) {
-            !supplied.contains(&field)
-        } else {
-            finding.key.is_some() || explained.get(&field).is_none_or(|&severity| severity < finding.severity)
-        }
-    });
-}
-
-/// The field and the objects above it, as far as the resource lacks them.
-fn absent_parts(field: &Field, object: &Value) -> Vec<String> {
-    let (mut part, mut value, mut absent) = (Field::default(), object, Vec::new());
-    for step in field.steps() {
-        (part, value) = match step {
-            Step::Key(key) => (part.key(key.clone()), &value[key.as_ref()]),
-            Step::Item { index, .. } => (part.item(*index, None), &value[*index]),
-        };
-        absent.extend(value.is_null().then(|| part.to_string()));
-    }
-    absent
 }

@@ -3,6 +3,7 @@
 mod check;
 mod crd;
 mod duplicates;
+mod echoes;
 mod edit;
 #[cfg(feature = "cli")]
 pub(crate) mod encoding;

@@ -7,6 +7,8 @@ mod served;
 mod values;
 mod walk;
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use crate::report::{Field, Finding};
@@ -19,7 +21,7 @@ pub(crate) use served::is_ours;
 pub(crate) struct Faults {
     pub findings: Vec<Finding>,
     /// For each misspelt or misplaced field: the identity of its finding, and where it was meant to be.
-    pub intended: Vec<(String, Field)>,
+    pub intended: BTreeMap<String, Field>,
 }
 
 /// Checks a resource against its CRD, and removes the fields that the API server would prune.

@@ -57,9 +57,11 @@ impl Rule {
                     "use letters, digits, `-` and `_`",
                 )
             }),
-            Self::Named => (!has("name") && !has("generateName")).then(|| {
-                refused(REQUIRED_FIELD, &field.key("name"), "the resource has no `name`", "add `name`")
-            }),
+            Self::Named => {
+                ["name", "generateName"].iter().all(|&key| !has(key) || value[key] == "").then(|| {
+                    refused(REQUIRED_FIELD, &field.key("name"), "the resource has no `name`", "add `name`")
+                })
+            }
             Self::OneBudget => (has("minAvailable") && has("maxUnavailable")).then(|| {
                 let fault = "`minAvailable` and `maxUnavailable` exclude each other";
                 refused(CONFLICTING_FIELDS, &field.key("maxUnavailable"), fault, "keep one of the two")

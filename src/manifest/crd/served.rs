@@ -36,7 +36,9 @@ impl Schema {
 /// Whether a document is meant as one of the resources that are judged, even if its type is misspelt.
 pub(crate) fn is_ours(api_version: Option<&str>, kind: &str) -> bool {
     match api_version {
-        Some(api_version) if api_version.starts_with(GROUP) => text::nearest(kind, KINDS).is_some(),
+        Some(api_version) if api_version.starts_with(GROUP) => {
+            kind.is_empty() || text::nearest(kind, KINDS).is_some()
+        }
         // Other projects have a kind called Rebalance, and may have one called EMQX.
         Some(api_version) => {
             kind == KINDS[0] && (api_version.contains("emqx.") || !api_version.contains('/'))
@@ -47,14 +49,18 @@ pub(crate) fn is_ours(api_version: Option<&str>, kind: &str) -> bool {
 
 /// `None` if no CRD is known for the resource.
 pub(super) fn schema(object: &Value, settings: &Settings, findings: &mut Vec<Finding>) -> Option<Schema> {
-    let (kind, api_version) = (object["kind"].as_str()?, object["apiVersion"].as_str().unwrap_or_default());
+    let (kind, api_version) =
+        (object["kind"].as_str().unwrap_or_default(), object["apiVersion"].as_str().unwrap_or_default());
     if has_flux_variable(api_version) {
         return None;
     }
     let Some(kind) = KINDS.into_iter().find(|known| *known == kind) else {
-        let message =
-            format!("{GROUP} has no kind `{}`, so the API server refuses the resource", text::shown(kind));
-        let help = format!("write `kind: {}`", text::nearest(kind, KINDS)?);
+        let fault = match kind {
+            "" => "the resource has no `kind`".to_owned(),
+            _ => format!("{GROUP} has no kind `{}`", text::shown(kind)),
+        };
+        let message = format!("{fault}, so the API server refuses it");
+        let help = format!("write `kind: {}`", text::nearest(kind, KINDS).unwrap_or(KINDS[0]));
         findings.push(Finding::error(&Field::at("kind"), message, help).of_rule(UNSERVED_API_VERSION));
         return None;
     };

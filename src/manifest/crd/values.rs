@@ -65,19 +65,23 @@ pub(super) fn out_of_range(
     schema: &Schema,
 ) -> Option<Finding> {
     let (fault, help) = match value {
-        Value::Number(number) => number_fault(number.as_i64()?, property)?,
+        Value::Number(number) => {
+            let number = number.as_i64()?;
+            if property.value_type == Type::Int32 && i32::try_from(number).is_err() {
+                // Kubernetes 1.34 stores it all the same.
+                let message = format!(
+                    "{} does not fit in 32 bits, so the operator cannot read the resource",
+                    named(field)
+                );
+                return Some(Finding::error(field, message, format!("write at most {}", i32::MAX)));
+            }
+            let min = property.min.filter(|&min| number < min)?;
+            (format!("is {number}, below its minimum"), format!("write {min} or more"))
+        }
         Value::String(word) => length_fault(word, property).or_else(|| choice_fault(word, property))?,
         _ => return None,
     };
     Some(Finding::error(field, format!("{} {fault} in {}, {REFUSED}", named(field), schema.name()), help))
-}
-
-fn number_fault(number: i64, property: &Property) -> Option<(String, String)> {
-    if let Some(min) = property.min.filter(|&min| number < min) {
-        return Some((format!("is {number}, below its minimum"), format!("write {min} or more")));
-    }
-    let is_too_large = property.value_type == Type::Int32 && i32::try_from(number).is_err();
-    is_too_large.then(|| ("does not fit its 32 bits".to_owned(), format!("write at most {}", i32::MAX)))
 }
 
 fn length_fault(word: &str, property: &Property) -> Option<(String, String)> {

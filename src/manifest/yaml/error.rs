@@ -16,6 +16,9 @@ pub(super) enum Cause {
     Syntax(String),
     Template,
     TabInIndentation,
+    NoBreakSpace,
+    CodeFence,
+    SlashComment,
     NotText,
     TextAfterDocument,
     KeyIsCollection,
@@ -42,8 +45,21 @@ impl Error {
             return self;
         }
         let read = Span::new(document.start(), lines::end(file, self.offset));
-        if let Some(offset) = find_in_lines(file, read, template_action) {
-            return Self::template(offset);
+        let usual: [(Finder, Cause); 4] = [
+            (template_action, Cause::Template),
+            (|line| line.starts_with("```").then_some(0), Cause::CodeFence),
+            (no_break_space, Cause::NoBreakSpace),
+            (|line| line.find("//").filter(|&index| line[..index].trim().is_empty()), Cause::SlashComment),
+        ];
+        // Further up, the same signs may be the harmless content of a string.
+        let previous_line = lines::start(file, lines::start(file, self.offset).saturating_sub(1));
+        let near = Span::new(previous_line.max(read.start()), read.end());
+        for (find, cause) in usual {
+            if let Some(offset) =
+                find_in_lines(file, if cause == Cause::Template { read } else { near }, find)
+            {
+                return Self { offset, cause };
+            }
         }
         // The parser blames a tab on the value before it.
         let is_about_a_tab = matches!(&self.cause, Cause::Syntax(cause) if cause.contains("tab"));
@@ -71,6 +87,9 @@ impl Error {
             }
             Cause::Syntax(cause) => cause,
             Cause::TabInIndentation => "a tab in the indentation",
+            Cause::NoBreakSpace => "a no-break space, as text copied from a web page has",
+            Cause::CodeFence => "a Markdown code fence",
+            Cause::SlashComment => "a comment that begins with `//`",
             Cause::TextAfterDocument => "text after the end of the document",
             Cause::KeyIsCollection => "a list or mapping is used as a key",
             Cause::MergeOfOtherThanMappings => "`<<` can merge only mappings",
@@ -84,6 +103,9 @@ impl Error {
             Cause::Template => "check what it renders to: `helm template . | emqx-policy check -`",
             Cause::NotText => "save the file as UTF-8, or as UTF-16 with a byte order mark",
             Cause::TabInIndentation => "indent with spaces",
+            Cause::NoBreakSpace => "replace every U+00A0 with an ordinary space",
+            Cause::CodeFence => "remove the lines of backticks",
+            Cause::SlashComment => "remove it; JSON has no comments, and those of YAML begin with `#`",
             Cause::TextAfterDocument => "check the indentation, and put `---` between documents",
             Cause::TooDeep | Cause::TooManyAliases | Cause::AliasInsideItsAnchor => {
                 "write the values out, with less nesting"
@@ -102,8 +124,10 @@ impl Error {
     }
 }
 
+type Finder = fn(&str) -> Option<usize>;
+
 /// The offset in the file of the first thing that `find` finds in a line.
-fn find_in_lines(file: &str, lines: Span, find: impl Fn(&str) -> Option<usize>) -> Option<usize> {
+fn find_in_lines(file: &str, lines: Span, find: Finder) -> Option<usize> {
     let mut end = lines.start();
     lines.of(file).split_inclusive('\n').find_map(|line| {
         end += line.len();
@@ -115,4 +139,9 @@ fn find_in_lines(file: &str, lines: Span, find: impl Fn(&str) -> Option<usize>) 
 fn template_action(line: &str) -> Option<usize> {
     let index = line.find("{{").or_else(|| line.find("{%"))?;
     (!line[..index].contains(['#', '"', '\''])).then_some(index)
+}
+
+/// One in the indentation, or straight after a colon.
+fn no_break_space(line: &str) -> Option<usize> {
+    line.find('\u{A0}').filter(|&index| line[..index].trim().is_empty() || line[..index].ends_with(':'))
 }

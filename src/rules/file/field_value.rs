@@ -5,7 +5,8 @@ rule! {
     ///
     /// These differ by operator release: `config.mode` was in lower case up to 2.2.1, and an API key's secret could have
     /// only 32 characters up to 2.2.3. Items that a list must not repeat, such as two Service ports with one number and
-    /// protocol, are reported here too.
+    /// protocol, are reported here too. So is a number beyond 32 bits, which the API server may store and the
+    /// operator then cannot read.
     ///
     /// ## Bad
     /// ```yaml
