@@ -59,7 +59,7 @@ impl Builds {
     }
 
     /// The release of the newest build.
-    pub(super) fn version(self) -> Version {
+    pub(crate) fn version(self) -> Version {
         self.0.checked_ilog2().and_then(|bit| BUILDS.get(bit as usize)).map_or(v(0, 0, 0), |build| build.0)
     }
 }

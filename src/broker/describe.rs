@@ -14,7 +14,9 @@ pub(crate) fn remedy(
     let (mut words, mut forms) = (Vec::new(), Vec::new());
     match expected {
         Expected::Described(demand) => return format!("write {demand}"),
-        Expected::Name => return "use letters, digits, `_` and `-`, and start with a letter or digit".into(),
+        Expected::Name => {
+            return "use up to 255 letters, digits, `_` and `-`, and start with a letter or digit".into();
+        }
         Expected::OneOf(choices) => words.extend(choices),
         Expected::Type(of) => {
             if searches_schema
@@ -26,7 +28,10 @@ pub(crate) fn remedy(
             collect(*of, &mut words, &mut forms);
         }
     }
-    let nearest = written.and_then(|written| text::nearest(written, words.clone()));
+    let nearest = written.filter(|_| searches_schema).and_then(|written| {
+        let completed = words.iter().find(|word| written.len() > 2 && word.starts_with(written));
+        completed.copied().or_else(|| text::nearest(written, words.clone()))
+    });
     forms.extend(words.into_iter().map(String::from));
     let valid = text::listed(forms, "or");
     match nearest {

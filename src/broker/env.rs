@@ -20,6 +20,9 @@ pub(crate) fn variable_path(name: &str) -> Option<Vec<String>> {
     (!path.is_empty()).then_some(path)
 }
 
+/// No setting has so long a path. Each finding about a variable holds its name, so that must be bounded.
+const LONGEST_NAME: usize = 1024;
+
 /// Returns, for each variable, the builds that apply it. The config gets those that any build applies.
 pub(super) fn apply(
     config: &mut Node,
@@ -29,7 +32,7 @@ pub(super) fn apply(
     faults: &mut Vec<Fault>,
 ) -> Vec<Builds> {
     let mut by_name: BTreeMap<Box<str>, usize> = BTreeMap::new();
-    for (index, variable) in env.iter().enumerate() {
+    for (index, variable) in env.iter().enumerate().filter(|(_, it)| it.name.len() <= LONGEST_NAME) {
         by_name.insert(variable.name.as_str().into(), index);
     }
     let mut applied = vec![Builds::NONE; env.len()];

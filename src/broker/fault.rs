@@ -26,10 +26,7 @@ pub(crate) enum FaultKind {
         expected: Expected,
         written: Option<String>,
     },
-    /// `choices` are the values of a key that picks a union's member.
-    Missing {
-        choices: Vec<&'static str>,
-    },
+    Missing(Option<Expected>),
     Conflict(Conflict),
     License(LicenseFault),
     VariableCrash(Crash),
@@ -97,7 +94,7 @@ impl FaultKind {
     pub(crate) fn rests_on_absence(&self) -> bool {
         match self {
             Self::Conflict(conflict) => conflict.rests_on_default,
-            kind => matches!(kind, Self::Missing { .. } | Self::VariableCrash(Crash::IndexAfterGap { .. })),
+            kind => matches!(kind, Self::Missing(_) | Self::VariableCrash(Crash::IndexAfterGap { .. })),
         }
     }
 

@@ -3,6 +3,8 @@
 //! Entries refer to each other by index. A key has one [`Field`] for each form that it has had, with the builds
 //! that have that form.
 
+use std::ops::Range;
+
 use super::Builds;
 use super::check::{Converter, Validator, converters, validators};
 
@@ -99,9 +101,17 @@ impl Run {
     }
 }
 
+fn extent(id: u16) -> Range<usize> {
+    TEXT_OFFSETS[usize::from(id)].into()..TEXT_OFFSETS[usize::from(id) + 1].into()
+}
+
 fn text(id: u16) -> &'static str {
-    let id = usize::from(id);
-    &TEXTS[TEXT_OFFSETS[id].into()..TEXT_OFFSETS[id + 1].into()]
+    &TEXTS[extent(id)]
+}
+
+/// For searches, which need no check of character boundaries.
+fn bytes(id: u16) -> &'static [u8] {
+    &TEXTS.as_bytes()[extent(id)]
 }
 
 impl TypeId {
@@ -149,8 +159,8 @@ impl Members {
 impl Fields {
     /// The forms that a key has in these builds.
     pub(super) fn named(self, name: &str, builds: Builds) -> impl Iterator<Item = &'static Field> {
-        let start = self.0.partition_point(|field| field.name() < name);
-        let forms = self.0[start..].iter().take_while(move |field| field.name() == name);
+        let start = self.0.partition_point(|field| bytes(field.name) < name.as_bytes());
+        let forms = self.0[start..].iter().take_while(move |field| bytes(field.name) == name.as_bytes());
         forms.filter(move |field| field.builds().meets(builds))
     }
 

@@ -1,6 +1,6 @@
 //! What was probably meant by a key that the broker does not know.
 
-use super::schema::{Fields, ROOTS, Type, TypeId};
+use super::schema::{Field, Fields, ROOTS, Type, TypeId};
 use super::{Builds, emqx4_successor, lookup};
 use crate::report::text;
 
@@ -14,8 +14,13 @@ pub(crate) enum Suggestion {
     OtherKind,
     /// It is misspelt or misplaced. `<name>` stands for the name of a map's entry.
     Path(Vec<String>),
+    /// It is a real path, in quotes that make it one key.
+    Unquoted,
+    /// Nothing is close, but the keys that belong there are few.
+    OneOf(Vec<&'static str>),
 }
 
+const MOST_LISTED: usize = 10;
 const PLACEHOLDER: &str = "<name>";
 /// No real path is longer, and the searches below take time in proportion to it.
 const LONGEST_PATH: usize = 200;
@@ -30,9 +35,7 @@ pub(crate) fn suggest(path: &[String], within: Option<TypeId>, builds: Builds) -
         return Some(Suggestion::Emqx4(successor));
     }
     let having = lookup::builds_with(path, Builds::ALL);
-    if !having.is_empty() && !having.meets(builds) {
-        return Some(Suggestion::OtherBuilds(having));
-    }
+
     let known = match within {
         Some(_) => path.len().checked_sub(1)?,
         None => (0..path.len()).rfind(|&length| !lookup::builds_with(&path[..length], builds).is_empty())?,
@@ -40,8 +43,13 @@ pub(crate) fn suggest(path: &[String], within: Option<TypeId>, builds: Builds) -
     let search = Search { path, known, builds };
     let holders: Vec<TypeId> = within.map_or_else(|| search.types(known), |within| vec![within]);
     let found = search.regrouped(&holders).or_else(|| search.moved(known, &holders, 1));
-    if found.is_none() && having.meets(builds) {
-        return Some(Suggestion::OtherKind);
+    // A root that another release has is that, whatever else is called the same.
+    if !having.is_empty() && (found.is_none() || known == 0) {
+        return Some(if having.meets(builds) {
+            Suggestion::OtherKind
+        } else {
+            Suggestion::OtherBuilds(having)
+        });
     }
     let moved_up = |levels| {
         (known.saturating_sub(levels)..known).rev().find_map(|at| search.moved(at, &search.types(at), 1))
@@ -49,7 +57,13 @@ pub(crate) fn suggest(path: &[String], within: Option<TypeId>, builds: Builds) -
     let far = || {
         search.moved(known, &holders, 2).or_else(|| moved_up(known)).or_else(|| search.moved(0, &[ROOTS], 3))
     };
-    found.or_else(|| search.respelt(&holders)).or_else(far).map(Suggestion::Path)
+    match found.or_else(|| search.respelt(&holders)).or_else(far) {
+        Some(meant) if meant.join(".") == dotted => Some(Suggestion::Unquoted),
+        Some(meant) => Some(Suggestion::Path(meant)),
+        None => Some(search.names(&holders))
+            .filter(|names| (1..=MOST_LISTED).contains(&names.len()))
+            .map(Suggestion::OneOf),
+    }
 }
 
 /// Whether the name is a real path, with `_` in place of its dots.
@@ -82,10 +96,16 @@ impl Search<'_> {
         self.path[..kept].iter().cloned().chain(steps).chain(self.path[tail_from..].iter().cloned()).collect()
     }
 
+    fn names(&self, holders: &[TypeId]) -> Vec<&'static str> {
+        let fields = holders.iter().flat_map(|holder| holder.fields().within(self.builds));
+        let mut names: Vec<_> =
+            fields.filter(|field| !matches!(field.of.get(), Type::Deprecated)).map(Field::name).collect();
+        names.dedup();
+        names
+    }
+
     fn respelt(&self, holders: &[TypeId]) -> Option<Vec<String>> {
-        let names =
-            holders.iter().flat_map(|holder| holder.fields().within(self.builds)).map(|field| field.name());
-        let nearest = text::nearest(&self.path[self.known], names.collect::<Vec<_>>())?;
+        let nearest = text::nearest(&self.path[self.known], self.names(holders))?;
         Some(self.spliced(self.known, &[nearest], self.known + 1))
     }
 

@@ -51,7 +51,7 @@ impl Refusal {
     }
 
     fn missing() -> Self {
-        Self::new(FaultKind::Missing { choices: Vec::new() })
+        Self::new(FaultKind::Missing(None))
     }
 
     fn conflict(problem: &'static str, help: &'static str, rests_on_default: bool) -> Self {

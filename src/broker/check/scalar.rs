@@ -149,6 +149,9 @@ pub(super) fn is_one_of(words: Words, value: &Value) -> bool {
 
 /// The rule for the names of listeners, zones, connectors and the like.
 pub(super) fn is_name(name: &str) -> bool {
-    name.starts_with(|it: char| it.is_ascii_alphanumeric())
+    /// A name becomes an Erlang atom.
+    const LONGEST: usize = 255;
+    name.len() <= LONGEST
+        && name.starts_with(|it: char| it.is_ascii_alphanumeric())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
 }

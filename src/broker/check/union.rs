@@ -33,39 +33,56 @@ pub(in crate::broker) fn members_for(
         if written.is_none() && !is_selected {
             continue;
         }
-        let is_untagged = |member: &TypeId| choices(*member, tag, builds).next().is_none();
-        if members.iter().all(is_untagged) {
+        let value = written.map_or(&Value::Null, |node| &node.value);
+        let matches: Vec<Match> =
+            members.iter().map(|&member| Match::of(member, tag, value, builds)).collect();
+        if matches.iter().all(|&it| it == Match::Untagged) {
             continue;
         }
-        let all_choices = |members: &[TypeId]| {
-            let mut all = Vec::new();
-            for word in members.iter().flat_map(|member| choices(*member, tag, builds)).flat_map(Words::iter)
-            {
-                if !all.contains(&word) {
-                    all.push(word);
-                }
-            }
-            all
-        };
-        let refused = |kind| Err(NoMember::Refused(Refusal::new(kind).at(tag)));
-        let Some(written) = written else {
-            return refused(FaultKind::Missing { choices: all_choices(&members) });
-        };
-        if written.value == Value::Unknown {
+        if *value == Value::Unknown {
             return Err(NoMember::Unknown);
         }
-        let is_named =
-            |member: &TypeId| choices(*member, tag, builds).any(|it| scalar::is_one_of(it, &written.value));
-        let is_any_named = members.iter().any(is_named);
-        let remains =
-            |member: &TypeId| is_named(member) || is_untagged(member) && !(is_selected && is_any_named);
-        if !members.iter().any(remains) {
-            let expected = Expected::OneOf(all_choices(&members));
-            return refused(FaultKind::Invalid { expected, written: written.as_str().map(String::from) });
+        // A selector never falls back from the member that is named to one that takes any word.
+        let keeps_untagged = written.is_some() && !(is_selected && matches.contains(&Match::Named));
+        let remains = |it: &Match| *it == Match::Named || *it == Match::Untagged && keeps_untagged;
+        if !matches.iter().any(remains) {
+            return Err(NoMember::Refused(refusal(&members, tag, written, builds)));
         }
-        members.retain(remains);
+        let mut matches = matches.iter();
+        members.retain(|_| matches.next().is_some_and(remains));
     }
     Ok(members)
+}
+
+/// How a member stands to the value of a tag.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Match {
+    /// It has no list of words for that key.
+    Untagged,
+    Other,
+    Named,
+}
+
+impl Match {
+    fn of(member: TypeId, tag: &str, value: &Value, builds: Builds) -> Self {
+        let judge = |words| if scalar::is_one_of(words, value) { Self::Named } else { Self::Other };
+        choices(member, tag, builds).map(judge).max().unwrap_or(Self::Untagged)
+    }
+}
+
+fn refusal(members: &[TypeId], tag: &str, written: Option<&Node>, builds: Builds) -> Refusal {
+    let mut words = Vec::new();
+    for word in members.iter().flat_map(|member| choices(*member, tag, builds)).flat_map(Words::iter) {
+        if !words.contains(&word) {
+            words.push(word);
+        }
+    }
+    let expected = Expected::OneOf(words);
+    let kind = match written {
+        Some(node) => FaultKind::Invalid { expected, written: node.as_str().map(String::from) },
+        None => FaultKind::Missing(Some(expected)),
+    };
+    Refusal::new(kind).at(tag)
 }
 
 fn choices(member: TypeId, tag: &str, builds: Builds) -> impl Iterator<Item = Words> {

@@ -149,7 +149,7 @@ impl Checker<'_> {
             let absent = Node::new(Value::Null, holder.origin);
             let explained = self.check_presence(field.of.fields(), &absent, holder, needed, &below);
             self.report(
-                FaultKind::Missing { choices: Vec::new() },
+                FaultKind::Missing(Some(Expected::Type(field.of))),
                 below.steps(),
                 holder,
                 needed - explained,
@@ -207,7 +207,7 @@ impl Checker<'_> {
             return builds;
         }
         let stopped = if kind.is_fatal() { builds } else { Builds::NONE };
-        let key = written_key(self.config, &path, matches!(kind, FaultKind::Missing { .. }));
+        let key = written_key(self.config, &path, matches!(kind, FaultKind::Missing(_)));
         self.faults.push(Fault { kind, path, key, origin: node.origin, builds });
         stopped
     }

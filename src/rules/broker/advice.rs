@@ -2,6 +2,7 @@
 
 use super::startup::{MOST_SUGGESTIONS, Setting, Startup};
 use crate::broker::{Fault, FaultKind, Suggestion, suggest};
+use crate::report::text;
 
 /// `None` if nothing better is known than to remove it.
 pub(super) fn for_stray_key(
@@ -23,6 +24,8 @@ pub(super) fn for_stray_key(
         Suggestion::OtherKind => {
             "it belongs to another type or layout than the keys beside it: keep to one".into()
         }
+        Suggestion::Unquoted => "remove the quotes, which make the whole path one key".into(),
+        Suggestion::OneOf(keys) => format!("the keys here are {}", text::listed(keys, "and")),
         Suggestion::Path(path) => format!("did you mean {}?", setting.spelt_alike(&path)),
     })
 }

@@ -30,6 +30,12 @@ rule! {
 }
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
+    // A release before the first table may still have used the key.
+    if startup.broker.candidates().last < startup.boot.tables.builds.version()
+        && !startup.boot.tables.are_conclusive
+    {
+        return;
+    }
     let faults = startup.boot.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Deprecated));
     for fault in faults.filter(|fault| startup.is_current(fault)) {
         let Some(setting) = startup.setting(&fault.key, fault.origin) else { continue };

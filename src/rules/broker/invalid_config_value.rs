@@ -37,12 +37,11 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
     let mut earlier = 0;
     for fault in &startup.boot.faults {
         let FaultKind::Invalid { expected, written } = &fault.kind else { continue };
-        let Some(setting) = startup.stray_setting(fault) else { continue };
+        let Some(setting) = startup.setting(&fault.key, fault.origin) else { continue };
         let (severity, outcome) = startup.refusal(fault);
         let problem =
             if matches!(expected, Expected::Name) { "is not a valid name" } else { "has an invalid value" };
-        let help =
-            remedy(fault, expected, written.as_deref(), earlier < MOST_SUGGESTIONS && !setting.is_secret);
+        let help = remedy(fault, expected, written.as_deref(), earlier < MOST_SUGGESTIONS);
         findings.push(setting.finding(severity, format!("{} {problem}: {outcome}", setting.name()), help));
         earlier += 1;
     }

@@ -1,5 +1,5 @@
 use super::startup::{Startup, for_each_role};
-use crate::broker::FaultKind;
+use crate::broker::{FaultKind, remedy};
 use crate::report::{Finding, text};
 use crate::rules::{Check, Rule};
 
@@ -33,18 +33,14 @@ rule! {
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
     for fault in &startup.boot.faults {
-        let FaultKind::Missing { choices } = &fault.kind else { continue };
+        let FaultKind::Missing(expected) = &fault.kind else { continue };
         let Some(mut setting) = startup.setting(&fault.key, fault.origin) else { continue };
         // The variable sets the object that lacks the key, not the key.
         let beside = setting.place.variable.take().map(|name| format!(" beside `{}`", text::shown(&name)));
         let (severity, outcome) = startup.refusal(fault);
         let message =
             format!("{} is required{} but not set: {outcome}", setting.name(), beside.unwrap_or_default());
-        let help = if choices.is_empty() {
-            "set it".into()
-        } else {
-            format!("set it to {}", text::listed(choices, "or"))
-        };
+        let help = expected.as_ref().map_or("set it".into(), |expected| remedy(fault, expected, None, false));
         findings.push(setting.finding(severity, message, help));
     }
 }

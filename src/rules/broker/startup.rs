@@ -11,6 +11,9 @@ use crate::report::{Certainty, Field, Finding, Severity, secrecy, text};
 /// Searching the schema for what was meant is slow, and nobody reads further than this.
 pub(super) const MOST_SUGGESTIONS: usize = 32;
 
+/// A longer value of a variable is not searched once for each fault in it, and counts as holding a secret.
+const LONGEST_SEARCHED: usize = 4096;
+
 pub(super) type Inspect = fn(&Startup, &mut Vec<Finding>);
 
 pub(crate) struct Startup<'s> {
@@ -86,8 +89,9 @@ impl Startup<'_> {
             Origin::Text { key, .. } => secrecy::follows_sensitive_key(self.text, key.start()),
             Origin::Variable(index) => {
                 let value = self.env.get(index)?.value.as_deref().unwrap_or_default();
-                let offset = fault.path.last().and_then(|key| value.rfind(key.as_str()));
-                offset.is_some_and(|offset| secrecy::follows_sensitive_key(value, offset))
+                let offset = || fault.path.last().and_then(|key| value.rfind(key.as_str()));
+                value.len() > LONGEST_SEARCHED
+                    || offset().is_some_and(|offset| secrecy::follows_sensitive_key(value, offset))
             }
             _ => false,
         };
@@ -114,9 +118,11 @@ impl Startup<'_> {
         fault.kind.is_fatal() && self.refusal(fault).0 == Severity::Error
     }
 
-    /// What is merely ignored is judged by the newest release that the image may hold.
+    /// What is merely ignored is judged by the newest release behind a floating tag, and otherwise by all tables.
     pub(super) fn is_current(&self, fault: &Fault) -> bool {
-        fault.builds.meets(self.boot.tables.builds.newest())
+        let builds = self.boot.tables.builds;
+        let judging = if self.broker.candidates().only().is_some() { builds } else { builds.newest() };
+        (judging - fault.builds).is_empty()
     }
 
     /// Who ignores it: the broker, or the nearest build where the tables do not reach.
