@@ -2,7 +2,9 @@
 
 #![cfg(feature = "cli")]
 
+mod contract;
 mod fix;
+mod incidents;
 mod input;
 mod options;
 mod output;

@@ -64,7 +64,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let field = |pods: &Pods| pods.template.spec.field.key("maxUnavailable");
     let roles = text::listed(unset.iter().map(|pods| pods.role), "and");
     let message = format!(
-        "without it {operator} makes a PodDisruptionBudget that lets no {roles} pod be evicted, so node drains hang"
+        "without `maxUnavailable`, {operator} makes a PodDisruptionBudget that lets no {roles} pod be evicted, so node drains hang"
     );
     let fix = Fix::for_files(
         "let one pod at a time be evicted",

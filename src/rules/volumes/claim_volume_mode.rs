@@ -55,8 +55,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         && !claim.is_empty()
         && cluster.operator.is(releases::LOOPS_WITHOUT_VOLUME_MODE)
     {
-        let message =
-            format!("without it {} updates the StatefulSet in a loop, and gets no further", cluster.operator);
+        let message = format!(
+            "without `volumeMode`, {} updates the StatefulSet in a loop, and gets no further",
+            cluster.operator
+        );
         let fix = Fix::default("set Filesystem", vec![Edit::Set(mode.field.clone(), "Filesystem".into())]);
         findings.push(Finding::error(&mode.field, message, help).with_fix(fix));
     }

@@ -50,7 +50,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     {
         findings.push(Finding::warning(
             &template.spec.at("podSecurityContext.fsGroup").field,
-            "without it the broker cannot write to storage that is mounted as root, and exits",
+            "without `fsGroup` the broker cannot write to storage that is mounted as root, and exits",
             "set `fsGroup: 1000`, unless the platform assigns one",
         ));
     }
