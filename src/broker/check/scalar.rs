@@ -61,9 +61,9 @@ fn fits(kind: Kind, bounds: &Bounds, value: &Value, era: Era) -> bool {
             .is_some_and(|(_, port)| era == Era::V5_0 || u16::try_from(port).is_ok()),
         Kind::Rate | Kind::Burst | Kind::Capacity => is_limit(kind, value, era),
         Kind::Url => text.map_or(is_integer(value), is_url),
-        Kind::Json => {
-            text.map_or(is_integer(value), |text| serde_json::from_str::<serde_json::Value>(text).is_ok())
-        }
+        Kind::Json => text.map_or(is_integer(value), |text| {
+            serde_json::from_slice::<serde_json::Value>(text.as_bytes()).is_ok()
+        }),
         Kind::Object => matches!(value, Value::Object(_)),
         Kind::StringObject => matches!(value, Value::Object(object)
             if object.iter().all(|(_, node)| matches!(node.value, Value::String(_) | Value::Unknown | Value::Null))),

@@ -179,9 +179,14 @@ impl Checker<'_> {
         builds: Builds,
         path: &Path,
     ) -> Builds {
-        let mut refusing = Builds::NONE;
+        /// No real list has this many faulty elements, and each may cost a try of every member of a union.
+        const MOST_REFUSED: usize = 256;
+        let (mut refusing, mut refused) = (Builds::NONE, 0);
         for (position, element) in elements.enumerate() {
-            refusing |= self.check(of, element, builds, &Path::Element(path, position));
+            let open = if refused < MOST_REFUSED { builds } else { builds - refusing };
+            let refusing_this = self.check(of, element, open, &Path::Element(path, position));
+            refused += usize::from(!refusing_this.is_empty());
+            refusing |= refusing_this;
         }
         refusing
     }

@@ -1,6 +1,5 @@
 //! `conf parse` and `conf check`: a bare `emqx.conf`, with no operator involved.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
@@ -12,7 +11,7 @@ use super::{Status, input, options, output};
 use crate::broker::{self, Bind, Boot, Broker, Listener, Variable};
 use crate::hocon::{self, Dialect, Document, Options, Route};
 use crate::report::{Certainty, Field, Finding, LineIndex, Severity};
-use crate::rules::broker::{Startup, inspect};
+use crate::rules::broker::{Memo, Startup, inspect};
 use crate::settings::{Edition, Releases};
 
 #[derive(clap::Args)]
@@ -199,7 +198,7 @@ fn judge(broker: &Broker, document: &Document, text: &str, env: &[Variable]) -> 
         file: &document.root,
         has_unseen_settings,
         cluster: None,
-        substituted_roots: OnceCell::new(),
+        memo: Memo::default(),
     };
     let loads = !boot.faults.iter().any(|fault| startup.is_stopped_by(fault));
     let listeners = boot.listeners.iter().map(|listener| (listener.key(), listener_report(listener, &boot)));

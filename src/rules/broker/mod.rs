@@ -23,7 +23,7 @@ mod undefined_zone;
 mod unknown_config_key;
 
 #[cfg(feature = "cli")]
-pub(crate) use startup::Startup;
+pub(crate) use startup::{Memo, Startup};
 
 use super::Rule;
 

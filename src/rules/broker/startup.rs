@@ -1,9 +1,9 @@
 //! One node's start, as the rules of this family see it: in a cluster, or from a bare config file.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 
-use crate::broker::{Boot, Broker, Fault, Tables, Variable, variable_path};
+use crate::broker::{Boot, Broker, Builds, Fault, Tables, Variable, variable_path};
 use crate::hocon::{Node, Origin};
 use crate::operator::{Cluster, Place, Pods};
 use crate::report::{Certainty, Field, Finding, Severity, secrecy, text};
@@ -28,8 +28,15 @@ pub(crate) struct Startup<'s> {
     pub has_unseen_settings: bool,
     /// `None` for a bare file.
     pub cluster: Option<(&'s Cluster<'s>, &'s Pods<'s>)>,
-    /// Filled on first use.
-    pub substituted_roots: OnceCell<BTreeMap<Box<str>, usize>>,
+    pub memo: Memo,
+}
+
+/// What is worked out on first use, so that thousands of findings stay cheap.
+#[derive(Default)]
+pub(crate) struct Memo {
+    broker_name: OnceCell<String>,
+    latest_builds: Cell<Option<(Builds, String)>>,
+    substituted_roots: OnceCell<BTreeMap<Box<str>, usize>>,
 }
 
 /// Inspects the cores and the replicants. What both have from the config is reported once.
@@ -45,7 +52,7 @@ pub(super) fn for_each_role(cluster: &Cluster, findings: &mut Vec<Finding>, insp
             file,
             has_unseen_settings: cluster.has_unseen_settings(pods) || !cluster.broker.is_official,
             cluster: Some((cluster, pods)),
-            substituted_roots: OnceCell::new(),
+            memo: Memo::default(),
         };
         let mut found = Vec::new();
         inspect(&startup, &mut found);
@@ -98,24 +105,40 @@ impl Startup<'_> {
         Some(Setting { is_secret, ..self.setting(&fault.key, fault.origin)? })
     }
 
+    fn severity(&self, fault: &Fault) -> Severity {
+        match self.boot.tables.certainty(fault.builds) {
+            Certainty::Always if fault.kind.rests_on_absence() => self.unless_set_elsewhere(),
+            Certainty::Always => Severity::Error,
+            _ => Severity::Warning,
+        }
+    }
+
     /// How much a fault that stops the boot matters, and the clause that says so.
     pub(super) fn refusal(&self, fault: &Fault) -> (Severity, String) {
-        match self.boot.tables.certainty(fault.builds) {
-            Certainty::Always if fault.kind.rests_on_absence() && self.has_unseen_settings => {
-                (Severity::Warning, format!("{} will not start unless it is set elsewhere", self.broker))
-            }
-            Certainty::Always => (Severity::Error, format!("{} will not start", self.broker)),
-            _ => (
-                Severity::Warning,
-                format!("{} would not start, though {} may differ", fault.builds, self.broker),
-            ),
-        }
+        let (severity, broker) = (self.severity(fault), self.broker_name());
+        let clause = match (self.boot.tables.certainty(fault.builds), severity) {
+            (_, Severity::Error) => [broker, " will not start"].concat(),
+            (Certainty::Always, _) => [broker, " will not start unless it is set elsewhere"].concat(),
+            _ => [&self.name_of(fault.builds), " would not start, though ", broker, " may differ"].concat(),
+        };
+        (severity, clause)
+    }
+
+    fn broker_name(&self) -> &str {
+        self.memo.broker_name.get_or_init(|| self.broker.to_string())
+    }
+
+    fn name_of(&self, builds: Builds) -> String {
+        let known = self.memo.latest_builds.take().filter(|(latest, _)| *latest == builds);
+        let name = known.map_or_else(|| builds.to_string(), |(_, name)| name);
+        self.memo.latest_builds.set(Some((builds, name.clone())));
+        name
     }
 
     /// Whether it is proven that the node does not start.
     #[cfg(feature = "cli")]
     pub(crate) fn is_stopped_by(&self, fault: &Fault) -> bool {
-        fault.kind.is_fatal() && self.refusal(fault).0 == Severity::Error
+        fault.kind.is_fatal() && self.severity(fault) == Severity::Error
     }
 
     /// What is merely ignored is judged by the newest release behind a floating tag, and otherwise by all tables.
@@ -129,9 +152,9 @@ impl Startup<'_> {
     pub(super) fn judge(&self) -> String {
         let Tables { builds, are_conclusive } = self.boot.tables;
         if are_conclusive && builds == builds.newest() {
-            self.broker.to_string()
+            self.broker_name().into()
         } else {
-            builds.newest().to_string()
+            self.name_of(builds.newest())
         }
     }
 
@@ -147,7 +170,7 @@ impl Startup<'_> {
 
     /// Whether a substitution reads this root, which is then of use even if the broker ignores it.
     pub(super) fn is_substituted(&self, root: &str) -> bool {
-        let roots = self.substituted_roots.get_or_init(|| {
+        let roots = self.memo.substituted_roots.get_or_init(|| {
             let mut roots = BTreeMap::new();
             for name in self.text.split("${").skip(1) {
                 roots.insert(
