@@ -63,9 +63,10 @@ fn each_option_changes_the_verdict() {
 
 #[wasm_bindgen_test]
 fn fix_keeps_comments() {
-    let fixed = call(fix, "  coreTemplate: {} # cores\n", Value::Null).unwrap();
-    assert_eq!(fixed["text"], format!("{HEAD}  coreTemplate: # cores\n    spec:\n      replicas: 2\n"));
-    assert_eq!(fixed["fixes"][0]["rule"], "template-without-spec");
+    let fixed = call(fix, "  config: {data: 'mqtt { max_inflight = 1, }'} # why\n", Value::Null).unwrap();
+    let expected = format!("{HEAD}  config: {{data: 'mqtt {{ max_inflight = 1 }}'}} # why\n");
+    assert!(fixed["text"].as_str().unwrap().starts_with(&expected), "{fixed}");
+    assert_eq!(fixed["fixes"][0]["rule"], "config-syntax");
 }
 
 #[wasm_bindgen_test]

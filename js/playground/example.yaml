@@ -3,7 +3,7 @@ kind: EMQX
 metadata:
   name: broker
 spec:
-  image: emqx/emqx:5.8.9
+  image: emqx/emqx-enterprise:5.8.9
   config:
     data: |
       # One port for devices, one for our own apps.

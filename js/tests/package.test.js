@@ -36,7 +36,7 @@ test("the example in the package's README runs", () => {
   writeFileSync(join(project, "example.js"), readme.split("```js\n")[1]?.split("```")[0] ?? "");
   const printed = run(process.execPath, "example.js");
   assert.match(printed, /^6: error: the core template has no `spec`/m);
-  assert.match(printed, / {2}coreTemplate:\n {4}spec:\n {6}replicas: 2\n/);
+  assert.match(printed, / {2}coreTemplate:\n {4}spec:\n( {6}.*\n)* {6}replicas: 2\n/);
 });
 
 test("the entry point for browsers works once it is given the module", () => {

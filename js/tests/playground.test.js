@@ -40,7 +40,7 @@ const editor = (page) => page.getByRole("textbox", { name: "Manifest" });
 inPage("a finding is underlined in place, and its link selects it", async (page) => {
   await editor(page).fill(`${HEAD}  config:\n    data: |\n      # 😀\n      log { "😀" = 1, }\n`);
   await says(page, "Denied: 1 error");
-  assert.deepEqual(await page.locator("mark").allTextContents(), [","]);
+  assert.deepEqual(await page.locator("mark.error").allTextContents(), [","]);
   await page.getByRole("button", { name: "line 9" }).click();
   const selected = await editor(page).evaluate((/** @type {HTMLTextAreaElement} */ area) =>
     area.value.slice(area.selectionStart, area.selectionEnd),
@@ -63,9 +63,9 @@ inPage("the fixed manifest can be taken over", async (page) => {
   await says(page, "Denied: 1 error");
   await page.getByRole("button", { name: "Use it" }).click();
   await says(page, "Admitted");
-  assert.equal(
+  assert.match(
     await editor(page).inputValue(),
-    `${HEAD}  coreTemplate: # cores\n    spec:\n      replicas: 2\n`,
+    /coreTemplate: # cores\n {4}spec:\n( {6}.*\n)* {6}replicas: 2\n/,
   );
 });
 

@@ -93,15 +93,22 @@ struct Case<'c> {
 
 impl Case<'_> {
     fn judge(&self, mut object: Value, old: Option<&Value>) -> Verdict {
-        let crd::Faults { mut findings, intended } = crd::check_and_prune(&mut object, self.settings);
-        findings.extend(duplicates::find(self.source, self.resource.node, &object));
         let mut old = old.cloned();
         let old_faults = old.as_mut().map(|old| crd::check_and_prune(old, self.settings)).unwrap_or_default();
-        let subject = Subject { object: &object, old: old.as_ref(), reading: self.reading };
-        let mut verdict = admission::judge(subject, self.settings, findings);
-        soften_old_errors(&mut verdict.findings, &old_faults.findings);
-        echoes::remove(&mut verdict.findings, &intended, &object);
-        verdict.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        let prune_and_judge = |object: &mut Value| {
+            let crd::Faults { mut findings, intended } = crd::check_and_prune(object, self.settings);
+            findings.extend(duplicates::find(self.source, self.resource.node, object));
+            let subject = Subject { object, old: old.as_ref(), reading: self.reading };
+            (admission::judge(subject, self.settings, findings), intended)
+        };
+        let (mut verdict, intended) = prune_and_judge(&mut object);
+        let findings = &mut verdict.findings;
+        soften_old_errors(findings, &old_faults.findings);
+        echoes::of_pruned_fields(findings, intended, object, |mut meant| {
+            prune_and_judge(&mut meant).0.findings
+        });
+        echoes::of_refused_fields(findings);
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         verdict
     }
 }

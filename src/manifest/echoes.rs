@@ -1,65 +1,74 @@
-//! One fault, one finding. A field that the CRD refuses is not judged again by another rule, and one that is
-//! misspelt or misplaced is not also reported as missing.
+//! One fault, one finding. A warning never hides an error, so the verdict stays the cluster's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::crd::Intended;
 use super::duplicates;
-use crate::report::{Field, Finding, Severity, Step};
+use crate::report::{Finding, Severity, Step};
 use crate::rules::file::{CONFLICTING_FIELDS, FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNKNOWN_FIELD};
 
-/// `intended` tells, by the identity of an unknown field's finding, where that field was meant to be.
-pub(super) fn remove(findings: &mut Vec<Finding>, intended: &BTreeMap<String, Field>, object: &Value) {
-    let (mut refused, mut supplied) = (Explained::default(), Explained::default());
-    for finding in findings.iter() {
-        if is_refusal(finding) {
-            refused.add(finding.field(), finding.severity);
-        } else if finding.rule == UNKNOWN_FIELD
-            && let Some(field) = intended.get(&finding.identity())
-        {
-            absent_parts(field, object).into_iter().for_each(|absent| supplied.add(absent, finding.severity));
-        }
+/// A field that the CRD refuses is not judged again by another rule.
+pub(super) fn of_refused_fields(findings: &mut Vec<Finding>) {
+    let is_refusal = |finding: &Finding| {
+        [FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, CONFLICTING_FIELDS].contains(&finding.rule)
+            && !duplicates::is_duplicate(finding)
+    };
+    let refused: BTreeSet<(String, Severity)> = findings
+        .iter()
+        .filter(|finding| is_refusal(finding))
+        .map(|finding| (finding.field(), finding.severity))
+        .collect();
+    if refused.is_empty() {
+        return;
     }
-    findings.retain(|finding| match finding.rule {
-        UNKNOWN_FIELD => true,
-        _ if is_refusal(finding) => !supplied.covers(finding),
-        // What is wrong inside the config is another fault than what is wrong with its field.
-        _ => finding.key.is_some() || !refused.covers(finding) && !supplied.covers(finding),
+    let is_explained = |finding: &Finding| {
+        [finding.severity, Severity::Error]
+            .iter()
+            .any(|&severity| refused.contains(&(finding.field(), severity)))
+    };
+    // What is wrong inside the config is another fault than what is wrong with its field.
+    findings.retain(|finding| {
+        is_refusal(finding)
+            || finding.rule == UNKNOWN_FIELD
+            || finding.key.is_some()
+            || !is_explained(finding)
     });
 }
 
-fn is_refusal(finding: &Finding) -> bool {
-    [FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, CONFLICTING_FIELDS].contains(&finding.rule)
-        && !duplicates::is_duplicate(finding)
+/// What follows from a misspelt or misplaced field being pruned is left out: whatever `judge` no longer finds
+/// once the field is where it was meant to be.
+pub(super) fn of_pruned_fields(
+    findings: &mut Vec<Finding>,
+    mut intended: BTreeMap<String, Intended>,
+    mut object: Value,
+    judge: impl FnOnce(Value) -> Vec<Finding>,
+) {
+    let unknown = findings.iter().filter(|finding| finding.rule == UNKNOWN_FIELD);
+    let moves: Vec<_> = unknown
+        .filter_map(|finding| Some((finding.severity, intended.remove(&finding.identity())?)))
+        .collect();
+    let Some(gravest) = moves.iter().map(|(severity, _)| *severity).max() else { return };
+    for (_, intended) in moves.into_iter().filter(|(severity, _)| *severity == gravest) {
+        put(&mut object, intended);
+    }
+    let remaining: BTreeSet<String> = judge(object).iter().map(Finding::identity).collect();
+    findings.retain(|finding| {
+        [UNKNOWN_FIELD, FIELD_TYPE, FIELD_VALUE].contains(&finding.rule)
+            || finding.severity > gravest
+            || remaining.contains(&finding.identity())
+    });
 }
 
-/// Fields that a finding accounts for, each with the gravest such finding's severity.
-#[derive(Default)]
-struct Explained(BTreeMap<String, Severity>);
-
-impl Explained {
-    fn add(&mut self, field: String, severity: Severity) {
-        let gravest = self.0.entry(field).or_insert(severity);
-        *gravest = severity.max(*gravest);
+/// Does nothing if the place is taken.
+fn put(object: &mut Value, Intended { field, value }: Intended) {
+    let place = field.steps().into_iter().try_fold(object, |parent, step| match step {
+        Step::Key(key) if parent.is_null() || parent.is_object() => Some(&mut parent[key.as_ref()]),
+        Step::Key(_) => None,
+        Step::Item { index, .. } => parent.get_mut(*index),
+    });
+    if let Some(place) = place.filter(|place| place.is_null()) {
+        *place = value;
     }
-
-    /// A warning never hides an error, so the verdict stays the cluster's.
-    fn covers(&self, finding: &Finding) -> bool {
-        !self.0.is_empty()
-            && self.0.get(&finding.field()).is_some_and(|&severity| severity >= finding.severity)
-    }
-}
-
-/// The field and the objects above it, as far as the resource lacks them.
-fn absent_parts(field: &Field, object: &Value) -> Vec<String> {
-    let (mut part, mut value, mut absent) = (Field::default(), object, Vec::new());
-    for step in field.steps() {
-        (part, value) = match step {
-            Step::Key(key) => (part.key(key.clone()), &value[key.as_ref()]),
-            Step::Item { index, .. } => (part.item(*index, None), &value[*index]),
-        };
-        absent.extend(value.is_null().then(|| part.to_string()));
-    }
-    absent
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Folder, HEAD, emqx, piped};
+use crate::{Folder, HEAD, QUIET, emqx, piped};
 
 const CHECK: &str = "check - --format json";
 const FAULTY: &str =
@@ -53,7 +53,7 @@ fn layout_changes_only_the_positions() {
 fn a_fault_in_an_anchor_is_shown_where_it_is_written() {
     let text = emqx(
         "  coreTemplate:\n    spec: &pods\n      replica: 3\n  replicantTemplate:\n    spec: {<<: *pods, replicas: 2}\n",
-    );
+    ).replace("emqx:5.8.9", "emqx-enterprise:5.8.9");
     assert_eq!(
         piped(CHECK, text).findings(&["field", "line"]),
         ["spec.coreTemplate.spec.replica 8", "spec.replicantTemplate.spec.replica 8"]
@@ -72,6 +72,11 @@ fn a_fault_in_config_roots_is_shown_at_its_key() {
 fn one_fault_gets_one_finding() {
     for (rest_of_spec, finding) in [
         ("  replicantTemplate: {replicas: 2}\n", "unknown-field error"),
+        ("  bootstrapAPIKeys: [{key: a, secert: abcdef}]\n", "unknown-field error"),
+        (
+            "  coreTemplate: {spec: {volumes: [{name: a, emptyDir: {}}], extraVolumeMounts: [{name: a, mountPath: /a}]}}\n",
+            "unknown-field error",
+        ),
         ("  coreTemplate: {sepc: {replicas: 2}}\n", "unknown-field error"),
         ("  coreTemplate: {spec: {replicas: '2'}}\n", "field-type error"),
         ("  listenersServiceTemplate: {spec: {ports: [{name: a, prot: 1883}]}}\n", "unknown-field error"),
@@ -90,7 +95,7 @@ fn one_fault_gets_one_finding() {
 fn turning_a_file_rule_off_uncovers_what_the_cluster_would_say() {
     let folder = Folder::with(&[
         ("a.yaml", &emqx("  replicantTemplate: {replicas: 2}\n")),
-        ("s", "rules: {unknown-field: off}"),
+        ("s", &format!("rules: {{unknown-field: off, {QUIET}}}")),
     ]);
     assert_eq!(
         folder.run("check a.yaml --settings s --format json").findings(&["rule"]),

@@ -18,6 +18,10 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Rules that warn about even the smallest resource. The commands here run without them, unless they have
+/// settings of their own.
+const QUIET: &str = "disruption-budget-blocks-drains: off";
+
 /// Five lines, and nothing wrong.
 const HEAD: &str = "apiVersion: apps.emqx.io/v2beta1\nkind: EMQX\nmetadata: {name: broker, namespace: mqtt}\nspec:\n  image: emqx/emqx:5.8.9\n";
 
@@ -59,6 +63,13 @@ impl Folder {
     fn run_on(&self, arguments: &str, stdin: &[u8]) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_emqx-policy"));
         command.args(arguments.split_whitespace()).current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        let settings = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&settings, format!("rules: {{{QUIET}}}")).unwrap();
+        if (arguments.starts_with("check ") || arguments.starts_with("fix "))
+            && !arguments.contains("--settings")
+        {
+            command.arg("--settings").arg(settings.path());
+        }
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(stdin).unwrap();

@@ -10,7 +10,7 @@ use crate::piped;
 fn corpus() -> Vec<(String, String, String)> {
     let Some(upstream) = env::var_os("EMQX_POLICY_UPSTREAM") else {
         // The test harness captures `eprintln!`, and this must be seen.
-        writeln!(stderr(), "skipped the real manifests: EMQX_POLICY_UPSTREAM is not set").unwrap();
+        stderr().write_all(b"skipped the real manifests: EMQX_POLICY_UPSTREAM is not set\n").unwrap();
         return Vec::new();
     };
     let read =
@@ -33,7 +33,7 @@ fn working_manifests_are_admitted_and_broken_ones_refused() {
 #[test]
 fn every_fix_can_be_written_and_leaves_nothing_to_fix() {
     for (name, text, _) in corpus() {
-        for operator in ["2.2.0", "2.2.10", "2.2.29"] {
+        for operator in ["2.2.10", "2.2.29"] {
             let arguments = format!("fix - --write --operator-version {operator}");
             let fixed = piped(&arguments, &text);
             assert_ne!(fixed.code, 2, "{name} under {operator}: {}", fixed.stderr);

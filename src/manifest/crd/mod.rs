@@ -20,8 +20,14 @@ pub(crate) use served::is_ours;
 #[derive(Default)]
 pub(crate) struct Faults {
     pub findings: Vec<Finding>,
-    /// For each misspelt or misplaced field: the identity of its finding, and where it was meant to be.
-    pub intended: BTreeMap<String, Field>,
+    /// The misspelt and misplaced fields, by the identity of their findings.
+    pub intended: BTreeMap<String, Intended>,
+}
+
+/// A pruned value, and where it was meant to be.
+pub(crate) struct Intended {
+    pub field: Field,
+    pub value: Value,
 }
 
 /// Checks a resource against its CRD, and removes the fields that the API server would prune.

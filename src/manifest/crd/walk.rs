@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::advice::{self, Scope};
 use super::facts::{FACTS, Property, Shape, Type};
 use super::served::Schema;
-use super::{Faults, values};
+use super::{Faults, Intended, values};
 use crate::report::{Field, Finding, Severity, text};
 use crate::resource::has_flux_variable;
 use crate::rules::file::{FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNKNOWN_FIELD};
@@ -128,7 +128,9 @@ impl Walk<'_> {
         let severity = if is_proven && !value.is_null() { Severity::Error } else { Severity::Warning };
         let finding = Finding::new(severity, &field, message, advice.help).of_rule(UNKNOWN_FIELD);
         let finding = if may_be_secret { finding.with_subject(key) } else { finding };
-        self.faults.intended.extend(advice.intended.map(|intended| (finding.identity(), intended)));
+        self.faults.intended.extend(
+            advice.intended.map(|field| (finding.identity(), Intended { field, value: value.clone() })),
+        );
         self.report(UNKNOWN_FIELD, finding);
     }
 }

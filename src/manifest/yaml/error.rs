@@ -52,8 +52,8 @@ impl Error {
             (|line| line.find("//").filter(|&index| line[..index].trim().is_empty()), Cause::SlashComment),
         ];
         // Further up, the same signs may be the harmless content of a string.
-        let previous_line = lines::start(file, lines::start(file, self.offset).saturating_sub(1));
-        let near = Span::new(previous_line.max(read.start()), read.end());
+        let line_above = |offset| lines::start(file, lines::start(file, offset).saturating_sub(1));
+        let near = Span::new(line_above(line_above(self.offset)).max(read.start()), read.end());
         for (find, cause) in usual {
             if let Some(offset) =
                 find_in_lines(file, if cause == Cause::Template { read } else { near }, find)

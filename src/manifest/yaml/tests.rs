@@ -97,7 +97,7 @@ fn errors_name_the_cause_and_the_line_and_quote_nothing() {
         ("a:\n  b: 1\n\tc: hunter2\n", "tab", 3),
         ("```yaml\na: hunter2\n```\n", "code fence", 1),
         ("a:\u{A0}hunter2\nb: 1\n", "no-break space", 1),
-        ("{\n  // hunter2\n  \"a\": 1\n}", "`//`", 2),
+        ("// hunter2\n{\n  \"a\": 1\n}", "`//`", 1),
         ("a: 1\nb: @hunter2\n", "cannot begin", 2),
         ("a: 1\nb: *hunter2\n", "unknown anchor", 2),
         ("a:\n  b: \"hunter2\nc: \"d\"\n", "quoted scalar", 2),
