@@ -5,7 +5,7 @@ kind: EMQX
 metadata:
   name: broker
 spec:
-  image: emqx/emqx:5.8.9
+  image: emqx/emqx-enterprise:5.8.9
   coreTemplate:
     metadata:
       labels:

@@ -6,7 +6,7 @@ use crate::admission::{self, Subject};
 use crate::operator::{Cluster, Port, Service, Target};
 use crate::resource::{Reading, Resource};
 use crate::rules::{self, Check};
-use crate::{AppliedFix, Settings, Severity};
+use crate::{AppliedFix, Finding, Settings, Severity};
 
 pub struct RuleEntry {
     pub name: &'static str,
@@ -44,7 +44,7 @@ pub struct PredictedService {
     pub refused: bool,
 }
 
-/// The rules whose errors mean that the API server refuses a Service.
+/// The rules whose errors always mean that the API server refuses a Service.
 const REFUSALS: [&str; 5] = [
     "listener-without-bind",
     "unreadable-bind",
@@ -60,17 +60,30 @@ pub fn predicted_services(object: &Value, settings: &Settings) -> Vec<PredictedS
     let unmutated = Settings { mutate: false, ..settings.clone() };
     let verdict =
         admission::judge(Subject { object, old: None, reading: Reading::Admission }, &unmutated, Vec::new());
-    let dashboard_template = "spec.dashboardServiceTemplate";
     let predict = |service: &Service| {
-        let is_dashboard = service.template.whole.field.to_string() == dashboard_template;
-        let refused = verdict.findings.iter().any(|finding| {
-            finding.severity == Severity::Error
-                && REFUSALS.contains(&finding.rule)
-                && finding.field().starts_with(dashboard_template) == is_dashboard
-        });
-        Some(PredictedService { manifest: manifest(service)?, refused })
+        let errors = || verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let refused = errors().any(|finding| is_refusal(finding, service));
+        // No rule speaks of the Service if the broker refuses the bind first, or may rewrite it.
+        let is_about_a_bind =
+            |finding: &Finding| finding.key.as_ref().is_some_and(|key| key.ends_with(".bind"));
+        let is_uncertain = !refused
+            && service.ports.iter().any(|port| port.number == Some(0))
+            && verdict.findings.iter().any(is_about_a_bind);
+        Some(PredictedService { manifest: manifest(service).filter(|_| !is_uncertain)?, refused })
     };
     cluster.services().filter_map(predict).collect()
+}
+
+fn is_refusal(finding: &Finding, service: &Service) -> bool {
+    let (field, template) = (finding.field(), service.template.whole.field.to_string());
+    let dashboard = "spec.dashboardServiceTemplate";
+    match finding.rule {
+        "label-invalid" => field.starts_with(&template),
+        "load-balancer-class" => {
+            field.starts_with(&template) && service.template.service_type() != Some("LoadBalancer")
+        }
+        rule => REFUSALS.contains(&rule) && field.starts_with(dashboard) == (template == dashboard),
+    }
 }
 
 fn manifest(service: &Service) -> Option<Value> {

@@ -49,7 +49,7 @@ impl Cluster {
             "--etcd-servers http://{store} --bind-address {ip} --advertise-address {ip} --secure-port {port}
              --tls-cert-file tls.crt --tls-private-key-file tls.key --token-auth-file tokens.csv
              --service-account-key-file tls.crt --service-account-signing-key-file tls.key
-             --service-account-issuer https://{api} --service-cluster-ip-range 10.96.0.0/12
+             --service-account-issuer https://{api} --service-cluster-ip-range 10.0.0.0/16
              --endpoint-reconciler-type none --disable-admission-plugins ServiceAccount",
             ip = api.ip(),
             port = api.port(),

@@ -1,13 +1,16 @@
-//! The Services that the operator model predicts for the rules' fixtures, put to the real API server.
+//! The Services that the operator model predicts for the rules' fixtures and for
+//! service_specs.yaml, put to the real API server.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use emqx_policy::Settings;
 use emqx_policy::unstable::{predicted_services, rule_entries};
+use serde_json::Value;
 
 use crate::case::cases_of;
 use crate::cluster::Cluster;
+use crate::shipped::example;
 use crate::suite::{Scenario, scenarios};
 
 pub const SCENARIOS: &[Scenario<Cluster>] = scenarios![services_are_refused_exactly_when_a_rule_says_so];
@@ -18,10 +21,8 @@ fn services_are_refused_exactly_when_a_rule_says_so(cluster: &mut Cluster) -> Re
     for ((manifest, refused), case) in &predictions {
         let printed = cluster.send("create --dry-run=server --validate=false", manifest)?;
         if printed.succeeded == *refused {
-            disagreements.push(format!(
-                "{case}: predicted refused={refused}: {}{}{manifest}",
-                printed.stdout, printed.stderr
-            ));
+            disagreements
+                .push(format!("{case}: predicted refused={refused}: {}{}", printed.stdout, printed.stderr));
         }
     }
     ensure!(disagreements.is_empty(), "\n{}", disagreements.join("\n\n"));
@@ -35,16 +36,28 @@ fn services_are_refused_exactly_when_a_rule_says_so(cluster: &mut Cluster) -> Re
 /// Each distinct Service and whether it is refused, with a case that gives it.
 fn predictions() -> Result<BTreeMap<(String, bool), String>> {
     let mut predictions = BTreeMap::new();
+    let mut predict = |object: &Value, settings: &Settings, case: &str| {
+        for service in predicted_services(object, settings) {
+            predictions
+                .entry((service.manifest.to_string(), service.refused))
+                .or_insert_with(|| case.to_owned());
+        }
+    };
     // What the rules for files find never gets past the CRD, and so never reaches the operator.
     for rule in rule_entries().into_iter().filter(|rule| !rule.is_file_only) {
         for case in cases_of(rule.name).into_iter().filter(|case| !case.file) {
             let settings = Settings::from_json(&case.settings())?;
             for object in [Some(case.object()), case.fixed()].iter().flatten() {
-                for service in predicted_services(object, &settings) {
-                    let prediction = (service.manifest.to_string(), service.refused);
-                    predictions.entry(prediction).or_insert_with(|| format!("{}: {}", rule.name, case.case));
-                }
+                predict(object, &settings, &format!("{}: {}", rule.name, case.case));
             }
+        }
+    }
+    let mut object = example("mended", "broker")?;
+    for mut spec in serde_norway::from_str::<Vec<Value>>(include_str!("service_specs.yaml"))? {
+        for service_type in ["ClusterIP", "NodePort", "LoadBalancer"] {
+            spec["type"] = service_type.into();
+            object["spec"]["listenersServiceTemplate"]["spec"] = spec.clone();
+            predict(&object, &Settings::default(), &spec.to_string());
         }
     }
     Ok(predictions)

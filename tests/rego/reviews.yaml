@@ -5,7 +5,7 @@ objects:
     kind: EMQX
     metadata: {name: broker, namespace: mqtt}
     spec: &spec
-      image: emqx/emqx:5.8.9
+      image: emqx/emqx-enterprise:5.8.9
       config: {data: dashboard.default_password = hunter2-hunter2}
   - &broken
     <<: *mended

@@ -94,6 +94,32 @@ fn check_spec(cluster: &Cluster, template: &ServiceTemplate, findings: &mut Vec<
     if template.is_external() && spec.json["clusterIP"] == "None" {
         misplaced("clusterIP", "ClusterIP");
     }
+    check_load_balancer_fields(template, findings);
+}
+
+fn check_load_balancer_fields(template: &ServiceTemplate, findings: &mut Vec<Finding>) {
+    let spec = &template.spec;
+    let policy = spec.json["externalTrafficPolicy"].as_str().unwrap_or_default();
+    let has_health_check = spec.json["healthCheckNodePort"].as_i64().is_some_and(|port| port != 0);
+    if has_health_check && (!template.is_load_balancer() || matches!(policy, "" | "Cluster")) {
+        findings.push(refused(
+            &spec.get("healthCheckNodePort"),
+            "only a LoadBalancer with `externalTrafficPolicy: Local` may have this port",
+            "remove `healthCheckNodePort`",
+        ));
+    }
+    if template.is_load_balancer() {
+        let ranges = spec.get("loadBalancerSourceRanges");
+        for range in
+            ranges.items().into_iter().filter(|range| range.text().is_some_and(|range| !range.contains('/')))
+        {
+            findings.push(refused(
+                &range,
+                "this range has no prefix length",
+                "add one, such as `/32` for one IPv4 address",
+            ));
+        }
+    }
 }
 
 fn port_fault(service: &Service, port: &Port, entry: &Part) -> Option<Finding> {
