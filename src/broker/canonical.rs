@@ -48,8 +48,9 @@ fn visit(of: TypeId, node: &mut Node, build: Builds) {
 
 fn rename_aliases(fields: Fields, object: &mut Object, build: Builds) {
     for field in fields.0.iter().filter(|field| field.has_aliases() && field.builds().meets(build)) {
-        let Some(main) = field.spellings().next().filter(|&main| main != field.name()) else { continue };
-        if object.get(field.name()).is_some() {
+        if object.get(field.name()).is_some()
+            && let Some(main) = field.spellings().next().filter(|&main| main != field.name())
+        {
             let value = spelled(field, object).map(|(_, value)| value.into_owned());
             object.remove(field.name());
             value.into_iter().for_each(|value| object.insert(main, value));

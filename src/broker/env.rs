@@ -15,8 +15,8 @@ pub(crate) struct Variable {
 
 /// The config path that a variable's name stands for: `EMQX_A__B` is `a.b`.
 pub(crate) fn variable_path(name: &str) -> Option<Vec<String>> {
-    let lower = name.strip_prefix("EMQX_")?.to_ascii_lowercase();
-    let path: Vec<String> = lower.split("__").filter(|part| !part.is_empty()).map(String::from).collect();
+    let parts = name.strip_prefix("EMQX_")?.split("__").filter(|part| !part.is_empty());
+    let path: Vec<String> = parts.map(str::to_ascii_lowercase).collect();
     (!path.is_empty()).then_some(path)
 }
 
@@ -72,6 +72,9 @@ pub(super) fn apply(
 /// A value is HOCON if it parses, and plain text if it does not.
 fn read(text: &str, dialect: Dialect) -> Result<Value, Crash> {
     const KEY: &str = "fake_key";
+    if hocon::is_bare_word(text) {
+        return Ok(Value::String(text.into()));
+    }
     match hocon::parse(&[KEY, "=", text].concat(), Options::new(dialect, Route::Api)) {
         Ok(mut document) => match &mut document.root.value {
             Value::Object(fields) => fields.remove(KEY).map(|node| node.value).ok_or(Crash::NoValue),

@@ -101,6 +101,7 @@ impl Run {
     }
 }
 
+#[inline]
 fn extent(id: u16) -> Range<usize> {
     TEXT_OFFSETS[usize::from(id)].into()..TEXT_OFFSETS[usize::from(id) + 1].into()
 }
@@ -110,6 +111,7 @@ fn text(id: u16) -> &'static str {
 }
 
 /// For searches, which need no check of character boundaries.
+#[inline]
 fn bytes(id: u16) -> &'static [u8] {
     &TEXTS.as_bytes()[extent(id)]
 }
@@ -159,9 +161,14 @@ impl Members {
 impl Fields {
     /// The forms that a key has in these builds.
     pub(super) fn named(self, name: &str, builds: Builds) -> impl Iterator<Item = &'static Field> {
-        let start = self.0.partition_point(|field| bytes(field.name) < name.as_bytes());
-        let forms = self.0[start..].iter().take_while(move |field| bytes(field.name) == name.as_bytes());
-        forms.filter(move |field| field.builds().meets(builds))
+        self.forms(name.as_bytes()).iter().filter(move |field| field.builds().meets(builds))
+    }
+
+    fn forms(self, name: &[u8]) -> &'static [Field] {
+        // Comparing the bytes in place costs less than calling `memcmp`, since the first one mostly decides.
+        let rest = &self.0[self.0.partition_point(|field| bytes(field.name).iter().lt(name))..];
+        let id = rest.first().map(|first| first.name).filter(|&id| bytes(id) == name);
+        &rest[..rest.iter().take_while(|field| Some(field.name) == id).count()]
     }
 
     pub(super) fn has(self, name: &str, builds: Builds) -> bool {

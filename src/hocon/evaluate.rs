@@ -55,7 +55,7 @@ impl<'s> Evaluator<'_, 's> {
         skipped: usize,
         depth: usize,
     ) -> Result<(), Error> {
-        let count = field.key.segments().count() - skipped;
+        let count = field.key.length - skipped;
         self.charge(field.key.text.len() + count * PIECE_COST, field.key.span)?;
         let mut value = self.run(&field.value, depth + count)?;
         for (outward, (name, key)) in field.key.segments().rev().take(count).enumerate() {

@@ -19,6 +19,7 @@ pub use dialect::{Dialect, Options, Route};
 pub use error::{Error, ErrorKind};
 pub use object::{Fields, Object};
 pub(crate) use repair::repairs;
+pub(crate) use scanner::is_bare_word;
 pub(crate) use strings::quote;
 pub use tree::{Node, Origin, Value};
 

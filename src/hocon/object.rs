@@ -1,4 +1,6 @@
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
+use std::iter::successors;
 
 use super::Node;
 
@@ -14,8 +16,26 @@ pub struct Fields<T> {
     index: Option<Box<Index>>,
 }
 
-#[derive(Debug, Clone)]
-struct Index(BTreeMap<Box<str>, usize>);
+/// Positions by the hash of their key, since keys that share a long start are slow to compare. A key whose hash is
+/// taken has the next free number; with 64 bits of SipHash, nobody can make long runs of those.
+#[derive(Debug, Clone, Default)]
+struct Index(BTreeMap<u64, usize>);
+
+impl Index {
+    fn slots(key: &str) -> impl Iterator<Item = u64> {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(key.as_bytes());
+        successors(Some(hasher.finish()), |slot| Some(slot.wrapping_add(1)))
+    }
+
+    fn add(&mut self, key: &str, position: usize) {
+        Self::slots(key).find(|&slot| *self.0.entry(slot).or_insert(position) == position);
+    }
+
+    fn candidates(&self, key: &str) -> impl Iterator<Item = usize> {
+        Self::slots(key).map_while(|slot| self.0.get(&slot).copied())
+    }
+}
 
 const LONGEST_UNINDEXED: usize = 24;
 
@@ -67,7 +87,7 @@ impl<T> Fields<T> {
 
     pub(super) fn push_new(&mut self, key: Box<str>, node: T) {
         if let Some(index) = &mut self.index {
-            index.0.insert(key.clone(), self.fields.len());
+            index.add(&key, self.fields.len());
         }
         if self.fields.is_empty() {
             self.fields.reserve_exact(1);
@@ -80,18 +100,18 @@ impl<T> Fields<T> {
 
     fn position(&self, key: &str) -> Option<usize> {
         match &self.index {
-            Some(index) => index.0.get(key).copied(),
+            Some(index) => index.candidates(key).find(|&at| *self.fields[at].0 == *key),
             None => self.fields.iter().position(|(name, _)| **name == *key),
         }
     }
 
     fn reindex(&mut self) {
         self.index = (self.len() > LONGEST_UNINDEXED).then(|| {
-            let mut index = BTreeMap::new();
+            let mut index = Box::<Index>::default();
             for (at, (key, _)) in self.fields.iter().enumerate() {
-                index.insert(key.clone(), at);
+                index.add(key, at);
             }
-            Box::new(Index(index))
+            index
         });
     }
 }

@@ -92,8 +92,8 @@ impl<'t> Parser<'t, '_> {
         self.take();
         let is_path =
             matches!(form, Form::Unquoted | Form::Variable) || !self.options.dialect.quoted_keys_are_literal;
-        let key = Key { text: self.string(form, span)?, is_path, span };
-        let depth = match key.segments().count() {
+        let key = Key::new(self.string(form, span)?, is_path, span);
+        let depth = match key.length {
             0 => return Err(Error::new(ErrorKind::EmptyKey, span)),
             segments if depth + segments > MAX_DEPTH => return Err(Error::new(ErrorKind::TooDeep, span)),
             segments => depth + segments,

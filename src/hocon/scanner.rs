@@ -45,7 +45,7 @@ const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 /// The tokens that the parser sees: no comments, line ends, `:` or `=`.
 pub(super) fn scan(text: &str, options: Options) -> Result<Vec<Token>, Error> {
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens: Vec<Token> = Vec::with_capacity(text.len().min(4096) / 8 + 2);
     let skips_mark = options.route == Route::File && text.starts_with(BYTE_ORDER_MARK);
     let mut at = if skips_mark { BYTE_ORDER_MARK.len() } else { 0 };
     // In `[1,=]` the comma is not trailing, although the `=` leaves no token.
@@ -137,6 +137,11 @@ fn unquoted_length(bytes: &[u8]) -> usize {
     let continues =
         |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'@' | b'%' | b'|' | b'-');
     bytes.iter().take_while(continues).count()
+}
+
+/// Whether a text is one unquoted word, which every dialect reads as that very string.
+pub(crate) fn is_bare_word(text: &str) -> bool {
+    !text.is_empty() && word(text.as_bytes()) == (Kind::Text(Form::Unquoted), text.len())
 }
 
 fn word(bytes: &[u8]) -> (Kind, usize) {

@@ -19,7 +19,7 @@ pub(super) struct Definition<'s> {
 impl<'s> Definition<'s> {
     /// The pieces of the value, unless the name ended in the middle of a dotted key.
     pub fn pieces(self) -> Option<&'s [Piece<'s>]> {
-        self.field.key.segments().nth(self.matched).is_none().then_some(&self.field.value.pieces)
+        (self.matched >= self.field.key.length).then_some(&self.field.value.pieces)
     }
 }
 

@@ -25,18 +25,35 @@ pub(super) struct Key<'t> {
     pub text: Cow<'t, str>,
     /// Whether dots split it, and substitutions see it.
     pub is_path: bool,
+    /// The number of its segments.
+    pub length: usize,
     pub span: Span,
 }
 
-impl Key<'_> {
+impl<'t> Key<'t> {
+    pub fn new(text: Cow<'t, str>, is_path: bool, span: Span) -> Self {
+        let mut key = Self { text, is_path, span, length: 0 };
+        key.length = key.parts().count();
+        key
+    }
+
     /// Each segment, and where it is written.
     pub fn segments(&self) -> impl DoubleEndedIterator<Item = (&str, Span)> {
         let is_verbatim = self.span.range().len() == self.text.len();
-        let segments = self.text.split(|character| self.is_path && character == '.');
-        segments.filter(|segment| !self.is_path || !segment.is_empty()).map(move |segment| {
-            let start = self.span.start() + (segment.as_ptr().addr() - self.text.as_ptr().addr());
-            (segment, if is_verbatim { Span::new(start, start + segment.len()) } else { self.span })
+        self.parts().map(move |part| {
+            let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
+            let start = self.span.start() + offset;
+            let span = if is_verbatim { Span::new(start, start + part.len()) } else { self.span };
+            (&self.text[offset..offset + part.len()], span)
         })
+    }
+
+    fn parts(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        let is_path = self.is_path;
+        self.text
+            .as_bytes()
+            .split(move |&byte| byte == b'.' && is_path)
+            .filter(move |part| !(is_path && part.is_empty()))
     }
 }
 

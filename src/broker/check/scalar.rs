@@ -143,6 +143,7 @@ pub(super) fn is_one_of(words: Words, value: &Value) -> bool {
     match value {
         Value::Bool(flag) => is_word(if *flag { "true" } else { "false" }),
         Value::String(text) if is_word(text) => true,
+        Value::String(text) if text.starts_with(|c: char| c.is_ascii_alphabetic()) => false,
         _ => units::integer(value).is_some_and(|number| is_word(&number.to_string())),
     }
 }

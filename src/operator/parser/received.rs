@@ -63,7 +63,8 @@ impl Receiver<'_, '_> {
                 continue;
             }
             let outer = self.faults.enter(key);
-            let is_readable = is_word(key) || self.reads(&format!("{key}:0"), key);
+            let is_readable =
+                hocon::is_bare_word(key) && !key.contains('.') || self.reads(&format!("{key}:0"), key);
             if !is_readable {
                 self.faults.add(FaultKind::UnreadableKey, field.key, field.key);
             }
@@ -124,12 +125,6 @@ pub(crate) fn safely_quoted(written: &str, dialect: Dialect) -> Option<String> {
 
 fn is_keyword(word: &str) -> bool {
     matches!(word, "true" | "false" | "null" | "include")
-}
-
-fn is_word(key: &str) -> bool {
-    key.starts_with(|c: char| c.is_ascii_alphabetic())
-        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
-        && !is_keyword(key)
 }
 
 /// Most strings plainly come through as they are, which saves printing and parsing them.

@@ -57,11 +57,13 @@ impl<'t> Tokens<'t> {
         self.text.as_bytes().get(self.at).copied()
     }
 
+    #[inline]
     pub fn is(&self, text: &str) -> bool {
         self.current.text == text
     }
 
     /// Moves past the current token if it is this one.
+    #[inline]
     pub fn skip(&mut self, text: &str) -> bool {
         let matches = self.is(text);
         if matches {
@@ -118,7 +120,10 @@ fn next_token(rest: &str) -> (Kind, usize) {
         bytes @ [b'"', ..] => (Kind::Quoted, literal_length(bytes, b'"')),
         bytes @ [b'\'', ..] => (Kind::Symbol, literal_length(bytes, b'\'')),
         [b'`', ..] => (Kind::Symbol, rest[1..].find('`').map_or(rest.len(), |end| end + 2)),
-        _ if is_in_word(first) => (Kind::Word, rest.find(|c| !is_in_word(c)).unwrap_or(rest.len())),
+        _ if is_in_word(first) => {
+            let ascii = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+            (Kind::Word, rest[ascii..].find(|c| !is_in_word(c)).map_or(rest.len(), |end| ascii + end))
+        }
         _ => (Kind::Symbol, first.len_utf8()),
     }
 }
