@@ -44,7 +44,7 @@ fn exit_codes() {
     let runs = [
         ("check -", emqx(""), 0),
         ("check -", emqx("  replicantTemplate: {}\n"), 1),
-        ("check - --deny-warnings", emqx(""), 1),
+        ("check - --deny-warnings", emqx("  image: emqx/emqx:5.8.9\n"), 1),
         ("check -", "spec: [".into(), 2),
         ("check absent.yaml", String::new(), 2),
         ("check --no-such-flag", String::new(), 2),

@@ -24,11 +24,11 @@ struct Incident {
 impl Incident {
     fn check(&self, manifest: &Value) -> Run {
         let old = self.old_object.as_ref().map(Value::to_string);
-        let mut arguments = String::from("check - --format json");
+        let mut arguments = String::from("check - --format json --settings defaults.json");
         arguments.extend(old.iter().map(|_| " --old old.json"));
         arguments
             .extend(self.operator_version.iter().map(|version| format!(" --operator-version {version}")));
-        Folder::with(&[("old.json", &old.unwrap_or_default())])
+        Folder::with(&[("old.json", &old.unwrap_or_default()), ("defaults.json", "{}")])
             .run_on(&arguments, manifest.to_string().as_bytes())
     }
 
