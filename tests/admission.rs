@@ -235,3 +235,14 @@ fn references_to_earlier_variables_are_expanded() {
     assert_eq!(bound_to("$(UNSET)"), ["invalid-config-value"]);
     assert_eq!(bound_to("$(POD_NAME):1883"), [""; 0]);
 }
+
+#[test]
+fn mending_a_syntax_error_is_not_denied_for_the_old_faults_that_it_uncovers() {
+    let env = json!([{"name": "EMQX_DASHBOARD__DEFAULT_PASSWORD", "value": "a#b"}]);
+    let with_env =
+        |config: &str| with(emqx(config), json!({"spec": {"coreTemplate": {"spec": {"env": env}}}}));
+    let stored = with_env(&format!("{MISSPELT}log {{"));
+    let verdict = update(stored.clone(), with_env(&format!("log {{}}\n{MISSPELT}")), json!({}));
+    assert_eq!((verdict.allowed, verdict.findings.len()), (true, 2), "{verdict:?}");
+    assert!(!update(stored, with_env("mqtt.max_qos = 1"), json!({})).allowed);
+}

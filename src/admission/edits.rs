@@ -53,6 +53,13 @@ pub(super) fn apply(object: &Value, findings: &[&Finding]) -> Option<(Value, Vec
     (edited != *object).then_some((edited, applied))
 }
 
+/// A copy of the object with one field set.
+pub(super) fn with_value(object: &Value, field: &Field, value: Value) -> Value {
+    let mut edited = object.clone();
+    make(&mut edited, &Edit::Set(field.clone(), value));
+    edited
+}
+
 fn make(object: &mut Value, edit: &Edit) -> Option<()> {
     match edit {
         Edit::Set(field, value) => *reach(object, &field.steps())? = value.clone(),

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
-use super::Subject;
-use super::ratchet::OldFindings;
+use super::ratchet::{self, OldFindings};
+use super::{Subject, edits};
 use crate::operator::{Cluster, Operator};
 use crate::report::{Finding, LineIndex, Severity};
 use crate::resource::{Part, Resource};
@@ -53,7 +53,7 @@ impl<'a> Evaluation<'a> {
         let model = Model::new(resource, self.stored.as_ref(), self.settings);
         let changes_spec = self.subject.old.is_some_and(|old| old["spec"] != object["spec"]);
         let mut findings = self.run(&model, if changes_spec { self.stored_model() } else { None });
-        findings.retain(|finding| !self.is_exempt(finding));
+        findings.retain(|finding| !self.is_exempt(finding) && !ratchet::is_a_cure(finding, self));
         if let Model::Cluster(cluster) = &model {
             locate(&mut findings, cluster.config.text.unwrap_or_default());
         }
@@ -63,8 +63,32 @@ impl<'a> Evaluation<'a> {
     /// What the stored resource had, exempt or not: taking an exemption off must not trap it.
     pub(super) fn old_findings(&self) -> &OldFindings {
         self.old_findings.get_or_init(|| {
-            OldFindings::of(&self.stored_model().map(|model| self.run(model, None)).unwrap_or_default())
+            let Some(model) = self.stored_model() else { return OldFindings::default() };
+            let mut findings = self.run(model, None);
+            if self.unreadable_old_config().is_some() {
+                findings.extend(self.hidden_by_old_config());
+            }
+            OldFindings::of(findings)
         })
+    }
+
+    /// The stored config's text, if no broker can read it.
+    pub(super) fn unreadable_old_config(&self) -> Option<&'a str> {
+        let Model::Cluster(stored) = self.stored_model()? else { return None };
+        stored.config.text.filter(|_| stored.config.root().is_none())
+    }
+
+    /// The faults outside the stored config that show once that config is out of the way.
+    fn hidden_by_old_config(&self) -> Vec<Finding> {
+        let (Some(old), Some(Resource::Emqx(stored))) = (self.subject.old, &self.stored) else {
+            return Vec::new();
+        };
+        let config = stored.config().field;
+        let emptied = edits::with_value(old, &config, "".into());
+        let mut findings = Resource::of(&emptied, self.subject.reading)
+            .map_or_else(Vec::new, |resource| self.run(&Model::new(resource, None, self.settings), None));
+        findings.retain(|finding| finding.field != config);
+        findings
     }
 
     /// Findings made elsewhere, at the levels of their rules and without the exempt ones.

@@ -63,7 +63,12 @@ pub(crate) fn judge(subject: Subject, settings: &Settings, file_findings: Vec<Fi
     let evaluation = Evaluation::new(subject, settings);
     let Mended { object, fixes, mut findings } =
         mend(&evaluation, subject.object, settings.mutate.then_some(FixScope::Default));
-    ratchet::soften_old_errors(&mut findings, &evaluation);
+    ratchet::soften_old_errors(
+        &mut findings,
+        object.as_ref().unwrap_or(subject.object),
+        subject.reading,
+        &evaluation,
+    );
     findings.splice(0..0, evaluation.levelled(file_findings));
     if !settings.enforce {
         for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {

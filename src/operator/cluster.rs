@@ -100,7 +100,13 @@ impl<'a> Cluster<'a> {
 
     /// Whether settings may reach these pods that the manifest does not show.
     pub(crate) fn has_unseen_settings(&self, pods: &Pods) -> bool {
-        pods.env.has_env_from || self.config.has_includes()
+        const FURTHER_CONFIG: [&str; 2] =
+            ["/opt/emqx/etc/base.hocon", "/opt/emqx/data/configs/cluster.hocon"];
+        let mut mounts = pods.template.spec.json["extraVolumeMounts"].as_array().into_iter().flatten();
+        pods.env.has_env_from
+            || self.config.has_includes()
+            || pods.template.has_own_start()
+            || mounts.any(|mount| FURTHER_CONFIG.iter().any(|path| mount["mountPath"] == *path))
     }
 
     /// Where a node of these pods' config was set; `None` if the operator or the broker set it.

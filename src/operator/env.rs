@@ -35,7 +35,11 @@ impl<'a> Environment<'a> {
         }
         let mut budget = MAX_EXPANDED_BYTES;
         for entry in written {
-            let Some(name) = entry.json["name"].as_str() else { continue };
+            // `NAME=value`, as Compose has it, is no variable, and must not be repeated as the name of one.
+            let Some(name) = entry.json["name"].as_str().filter(|name| !name.contains(['=', ':', ' ']))
+            else {
+                continue;
+            };
             let literal = if entry.has("value") { entry.get("value").text() } else { Some("") };
             let value = literal
                 .filter(|_| !entry.has("valueFrom"))
@@ -113,6 +117,7 @@ pub(super) fn injected(emqx: &Emqx, role: Role, operator: Operator) -> Vec<Varia
     set("EMQX_NODE__COOKIE", None);
     if operator.is(releases::BEFORE_2_2) {
         set("POD_NAMESPACE", None);
+        set("EMQX_DASHBOARD__BOOTSTRAP_USERS_FILE", Some("/opt/emqx/data/bootstrap_user".into()));
         set("EMQX_NODE__DB_ROLE", Some(role.to_string()));
         return variables;
     }

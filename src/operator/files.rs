@@ -4,7 +4,7 @@ use super::layout::{DATA_DIR, HOME, is_within};
 use super::{Cluster, Pods};
 use crate::hocon::{Node, Origin, Value};
 use crate::report::Certainty;
-use crate::resource::Part;
+use crate::resource::{Part, Role};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileUse {
@@ -57,6 +57,13 @@ pub(crate) fn named_by(pods: &Pods) -> Vec<NamedFile> {
     if let Some(config) = pods.config() {
         collect(config, &mut Vec::new(), true, &mut files);
     }
+    // Only one node has to import the users, and the dashboard's HTTPS is turned off by its port.
+    let has_https =
+        || pods.listener("dashboard.listeners.https").is_some_and(|it| it.enabled != Certainty::Never);
+    files.retain(|file| match file.usage {
+        FileUse::Users => pods.role == Role::Core,
+        _ => !file.key.starts_with("dashboard.listeners.https.") || has_https(),
+    });
     files
 }
 
@@ -118,7 +125,10 @@ fn absolute(written: &str) -> Option<String> {
     let path = written.replace("${EMQX_ETC_DIR}", "/opt/emqx/etc");
     let is_path_character = |c: char| c.is_ascii_alphanumeric() || "/._-@".contains(c);
     let is_plain = path.len() <= LONGEST_PATH && path.chars().all(is_path_character) && !path.contains("..");
-    if !is_plain || !path.contains(['/', '.']) {
+    // Base64 has slashes too, but no dots, and capitals all over.
+    let is_path =
+        path.contains('.') || path.contains('/') && !path.contains(|c: char| c.is_ascii_uppercase());
+    if !is_plain || !is_path {
         return None;
     }
     let start = if path.starts_with('/') { "" } else { HOME };
@@ -149,8 +159,7 @@ pub(crate) fn is_missing(cluster: &Cluster, pods: &Pods, path: &str) -> Certaint
     if STOCK.iter().any(|stock| is_within(path, stock)) {
         return Certainty::Never;
     }
-    let has_own_start = ["command", "args"].iter().any(|key| template.spec.has(key))
-        || !template.spec.json["lifecycle"]["postStart"].is_null();
+    let has_own_start = template.has_own_start() || !template.spec.json["lifecycle"]["postStart"].is_null();
     // The data directory holds what the dashboard uploaded, and what a container beside the broker put there.
     let may_be_stored = is_within(path, DATA_DIR)
         && (cluster.stored.is_some()

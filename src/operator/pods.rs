@@ -132,6 +132,13 @@ impl Pods<'_> {
             || self.template.list("initContainers").iter().any(is_sidecar)
     }
 
+    /// Operator 3 puts its own readiness probe on cores, unless theirs is an HTTP GET of another path than `/status`.
+    pub(crate) fn has_probe_replaced(&self, probe: &Part, operator: Operator) -> bool {
+        let is_readiness = std::ptr::eq(probe.json, &self.template.spec.json["readinessProbe"]);
+        let is_kept = probe.has("httpGet") && probe.json["httpGet"]["path"] != "/status";
+        operator.is(releases::FROM_3) && self.role == Role::Core && is_readiness && !is_kept
+    }
+
     /// Whether the template asks a webhook, such as that of Istio or Vault, for containers and files of its own.
     pub(crate) fn may_be_injected(&self) -> bool {
         let metadata = &self.template.whole.json["metadata"];

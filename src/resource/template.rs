@@ -81,6 +81,22 @@ impl<'a> Template<'a> {
         self.spec.json["extraVolumes"].as_array()?.iter().find(|volume| volume["name"] == mount.json["name"])
     }
 
+    /// Whether a mount is of a ConfigMap, a Secret or the like: never writable, and holding only its own keys.
+    pub(crate) fn is_projection(&self, mount: &Part) -> bool {
+        let sources = ["configMap", "secret", "projected", "downwardAPI"];
+        self.volume_of(mount).is_some_and(|volume| sources.iter().any(|source| !volume[source].is_null()))
+    }
+
+    /// Whether the container runs anything but the image's own start, which may then set variables and write files.
+    pub(crate) fn has_own_start(&self) -> bool {
+        let is_stock = |word: &str| {
+            matches!(word.rsplit('/').next(), Some("docker-entrypoint.sh" | "emqx" | "foreground"))
+        };
+        let mut words =
+            ["command", "args"].into_iter().filter_map(|key| self.spec.json[key].as_array()).flatten();
+        words.any(|word| !word.as_str().is_some_and(is_stock))
+    }
+
     /// The one claim spec for the data directory.
     pub(crate) fn claim(&self) -> Part<'a> {
         self.spec.get(if self.api == ApiVersion::V3beta1 {

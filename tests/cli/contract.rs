@@ -50,6 +50,7 @@ fn exit_codes() {
         ("check --no-such-flag", String::new(), 2),
         ("conf parse - --broker-version 5.8.9", "a = 1".into(), 0),
         ("conf parse - --broker-version 5.8.9", "a = /b".into(), 1),
+        ("conf parse - --broker-version 5.8.9", "include required(\"absent.conf\")".into(), 1),
         ("conf check - --broker-version 5.8.9", "node { cookie = a, data_dir = b }".into(), 0),
         ("conf check - --broker-version 5.8.9", "mqtt.max_inflite = 1".into(), 1),
     ];

@@ -96,3 +96,14 @@ fn what_has_no_fix_is_still_said_to_be_denied() {
     let run = piped("fix - --write", emqx("  replicantTemplate: {}\n"));
     assert!(run.code == 1 && run.stderr.contains("1 resource would still be denied"), "{}", run.stderr);
 }
+
+#[test]
+fn secrets_on_a_line_without_their_key_are_left_out_of_the_diff() {
+    for config in [
+        "dashboard {\n        default_password =\n          \"Heron42x\",\n      }",
+        "a.headers {\n        X-Own = \"Heron42x\",\n      }",
+    ] {
+        let diff = piped("fix -", emqx(&format!("  config:\n    data: |\n      {config}\n"))).stdout;
+        assert!(diff.contains("may hold a secret") && !diff.contains("Heron42x"), "{diff}");
+    }
+}

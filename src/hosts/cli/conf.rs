@@ -1,8 +1,9 @@
 //! `conf parse` and `conf check`: a bare `emqx.conf`, with no operator involved.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -10,7 +11,7 @@ use super::diagnostic::{Diagnostic, Failure};
 use super::{Status, input, options, output};
 use crate::broker::{self, Bind, Boot, Broker, Listener, Variable};
 use crate::hocon::{self, Dialect, Document, Options, Route};
-use crate::report::{Certainty, Field, Finding, LineIndex, Severity};
+use crate::report::{Certainty, Field, Finding, LineIndex, Severity, Span};
 use crate::rules::broker::{Memo, Startup, inspect};
 use crate::settings::{Edition, Releases};
 
@@ -99,17 +100,32 @@ impl Source {
 
     /// A series is read as its newest release reads it.
     fn parse(&self, text: &str) -> Result<Document, Vec<Finding>> {
-        hocon::parse(text, Options::new(Dialect::of(self.broker_version.last), Route::File)).map_err(
-            |error| {
-                let finding = Finding::error(
-                    &Field::default(),
-                    format!("EMQX cannot read the config: {error}"),
-                    error.help(),
-                );
-                let rule = if error.is_limit() { "config-too-large" } else { "config-syntax" };
-                located(vec![Finding { rule, ..finding.with_span(error.span) }], text)
-            },
-        )
+        let refusal = |rule, span: Span, problem: &dyn Display, help| {
+            let finding =
+                Finding::error(&Field::default(), format!("EMQX cannot read the config: {problem}"), help);
+            located(vec![Finding { rule, ..finding.with_span(span) }], text)
+        };
+        let document = hocon::parse(text, Options::new(Dialect::of(self.broker_version.last), Route::File))
+            .map_err(|error| {
+            refusal(
+                if error.is_limit() { "config-too-large" } else { "config-syntax" },
+                error.span,
+                &error,
+                error.help(),
+            )
+        })?;
+        // An absolute path is one on the broker's machine, which need not be this one.
+        let is_absent = |path: &Path| path.is_relative() && !self.file.with_file_name(path).exists();
+        match document.includes.iter().find(|include| include.required && is_absent(Path::new(&include.path)))
+        {
+            Some(include) => Err(refusal(
+                "config-syntax",
+                include.span,
+                &"this required file is not beside it",
+                "add the file, or drop `required`",
+            )),
+            None => Ok(document),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::FaultKind;
+use crate::operator::releases;
 use crate::report::{Finding, Severity};
 use crate::rules::{Check, Rule};
 
@@ -37,7 +38,11 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         return;
     }
     let faults = startup.boot.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Deprecated));
-    for fault in faults.filter(|fault| startup.is_current(fault)) {
+    // The webhook of these releases adds that key itself.
+    let has_webhook = startup.cluster.is_some_and(|(cluster, _)| cluster.operator.is(releases::BEFORE_2_2));
+    for fault in
+        faults.filter(|fault| startup.is_current(fault) && !(has_webhook && fault.key == "node.etc_dir"))
+    {
         let Some(setting) = startup.setting(&fault.key, fault.origin) else { continue };
         let is_dashboard_switch =
             fault.key.starts_with("dashboard.listeners.") && fault.key.ends_with(".enable");

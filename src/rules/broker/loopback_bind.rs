@@ -62,7 +62,9 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         else {
             continue;
         };
-        let is_proven = port.entry().is_some()
+        // The operator and the probes call the dashboard at the pod's address.
+        let is_proven = (port.entry().is_some()
+            || listener.group == ListenerGroup::Dashboard && listener.transport == "http")
             && listener.enabled == Certainty::Always
             && listener.bind_origin != Origin::Default
             && pods.template.list("extraContainers").is_empty();
@@ -91,5 +93,5 @@ fn leads_to(port: &Port, listener: &Listener, pods: &Pods) -> bool {
         }
         Target::Unknown => None,
     };
-    target == listener.port().map(i32::from) && (port.protocol == "UDP") == listener.is_udp()
+    target == listener.port().map(i32::from) && port.is_udp() == listener.is_udp()
 }

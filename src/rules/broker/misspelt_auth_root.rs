@@ -40,8 +40,13 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
     for fault in &startup.boot.faults {
         let Some((root, _, outcome)) = root_meant(startup, fault) else { continue };
         let Some(setting) = startup.stray_setting(fault) else { continue };
-        let path: Vec<String> =
-            [root.to_owned()].into_iter().chain(fault.path[1..].iter().cloned()).collect();
+        let flattened = fault.path[0].split_once('_').map(|(_, rest)| rest).filter(|rest| has_index(rest));
+        let path: Vec<String> = [root]
+            .into_iter()
+            .chain(flattened.into_iter().flat_map(|rest| rest.splitn(2, '_')))
+            .map(str::to_owned)
+            .chain(fault.path[1..].iter().cloned())
+            .collect();
         let message = format!("{} is not `{root}`, so EMQX ignores it: {outcome}", setting.name());
         findings.push(setting.finding(
             Severity::Error,
@@ -55,11 +60,15 @@ pub(super) fn root_meant(
     startup: &Startup,
     fault: &Fault,
 ) -> Option<(&'static str, &'static str, &'static str)> {
-    const LONGEST_VARIANT: usize = 32;
+    const LONGEST_VARIANT: usize = 64;
     let written = match fault.kind {
         FaultKind::UnknownRoot => fault.path.first(),
         // Without `__` it may be the user's own variable.
-        FaultKind::IgnoredVariable if fault.path.len() > 1 => fault.path.first(),
+        FaultKind::IgnoredVariable
+            if fault.path.len() > 1 || fault.key.split_once('_').is_some_and(|(_, rest)| has_index(rest)) =>
+        {
+            fault.path.first()
+        }
         _ => None,
     };
     let written = written.filter(|written| written.len() <= LONGEST_VARIANT)?;
@@ -68,6 +77,8 @@ pub(super) fn root_meant(
         ["emqx_", "emqx-", "emqx."].iter().find_map(|prefix| lower.strip_prefix(prefix)).unwrap_or(&lower);
     // A quoted key keeps its dots.
     let bare = bare.split('.').next()?;
+    // An index after a single `_` is part of the root's name.
+    let bare = bare.split_once('_').filter(|(_, rest)| has_index(rest)).map_or(bare, |(root, _)| root);
     let meant = ROOTS.into_iter().find(|&(root, short, _)| {
         let is_nested = bare == "emqx" && startup.file.get(written).is_some_and(|it| it.get(root).is_some());
         bare == short
@@ -76,4 +87,8 @@ pub(super) fn root_meant(
     })?;
     let is_real_root = !builds_with(&fault.path[..1], Builds::ALL).is_empty();
     (!is_real_root && !startup.is_substituted(written)).then_some(meant)
+}
+
+fn has_index(rest_of_name: &str) -> bool {
+    rest_of_name.split('_').next().is_some_and(|index| index.parse::<u8>().is_ok())
 }

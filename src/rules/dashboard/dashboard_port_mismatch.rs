@@ -28,7 +28,7 @@ rule! {
     ///       ports:
     ///         - {name: dashboard, containerPort: 18083}
     /// ```
-    Rule::new("dashboard-port-mismatch", Check::Cluster(check)).on(releases::FROM_2_2)
+    Rule::new("dashboard-port-mismatch", Check::Cluster(check))
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
@@ -36,10 +36,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let Some(dashboard) = cluster.dashboard_ports.first() else { return };
     let Some(number) = dashboard.number else { return };
     for pods in &cluster.pods {
-        findings.extend(
-            template_port(cluster, pods, dashboard, number)
-                .or_else(|| variable(cluster, pods, dashboard, number)),
-        );
+        // Before 2.2 the probes ask the number, and container ports play no part.
+        let in_template = template_port(cluster, pods, dashboard, number)
+            .filter(|_| cluster.operator.is(releases::FROM_2_2));
+        findings.extend(in_template.or_else(|| variable(cluster, pods, dashboard, number)));
     }
 }
 

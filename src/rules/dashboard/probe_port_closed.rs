@@ -1,10 +1,10 @@
-use crate::operator::{Cluster, DASHBOARD, Pods, releases};
-use crate::report::{Finding, Severity, text};
-use crate::resource::{Part, Role};
+use crate::operator::{Cluster, DASHBOARD, Pods};
+use crate::report::{Certainty, Finding, Severity, text};
+use crate::resource::Part;
 use crate::rules::{Check, Rule};
 
 rule! {
-    /// A probe asks a port on which nothing in the pod listens.
+    /// A probe asks a port on which nothing in the pod listens, or in the wrong protocol.
     ///
     /// The pod never becomes ready, or is restarted for ever. Port 8081, the API of EMQX 4, is the usual case. It is
     /// a warning where `envFrom`, an `include` or a custom image may add a listener.
@@ -33,27 +33,54 @@ rule! {
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     for pods in &cluster.pods {
-        for probe in pods.template.probes().iter().filter(|probe| !is_replaced(cluster, pods, probe)) {
+        for probe in
+            pods.template.probes().iter().filter(|probe| !pods.has_probe_replaced(probe, cluster.operator))
+        {
             let action = probe.get(if probe.has("httpGet") { "httpGet" } else { "tcpSocket" });
             if action.get("host").is_empty() {
-                findings.extend(check_port(cluster, pods, &action.get("port")));
+                findings.extend(check_action(cluster, pods, &action, probe.has("httpGet")));
             }
         }
     }
 }
 
-/// Operator 3 puts its own readiness probe on cores, unless theirs is an HTTP GET of another path than `/status`.
-fn is_replaced(cluster: &Cluster, pods: &Pods, probe: &Part) -> bool {
-    let is_readiness = std::ptr::eq(probe.json, &pods.template.spec.json["readinessProbe"]);
-    let is_kept = probe.has("httpGet") && probe.json["httpGet"]["path"] != "/status";
-    cluster.operator.is(releases::FROM_3) && pods.role == Role::Core && is_readiness && !is_kept
+/// A listener that answers, but not in the probe's protocol.
+fn check_scheme(pods: &Pods, action: &Part, number: i32) -> Option<Finding> {
+    let listener = pods.listeners().iter().find(|it| {
+        it.port().map(i32::from) == Some(number) && !it.is_udp() && it.enabled == Certainty::Always
+    })?;
+    let scheme = if action.has("scheme") { action.get("scheme").text()? } else { "HTTP" };
+    let speaks = match listener.transport.as_str() {
+        "http" | "ws" => "HTTP",
+        "https" | "wss" => "HTTPS",
+        _ => "no HTTP",
+    };
+    (speaks != scheme).then(|| {
+        let message = format!(
+            "port {number} is `{}`, which speaks {speaks}, so this probe never succeeds",
+            text::shown(&listener.key())
+        );
+        Finding::error(
+            &action.field,
+            message,
+            "ask the dashboard's port in its own `scheme`, or use `tcpSocket`",
+        )
+    })
 }
 
-fn check_port(cluster: &Cluster, pods: &Pods, port: &Part) -> Option<Finding> {
+fn check_action(cluster: &Cluster, pods: &Pods, action: &Part, is_http: bool) -> Option<Finding> {
+    let port = action.get("port");
     let help = "ask the dashboard's port, with the path `/status`";
     let number = match port.text() {
-        // The other rules of this family say why that port is missing.
-        Some(DASHBOARD) => return None,
+        // The other rules of this family say why that port is missing or closed.
+        Some(DASHBOARD) => {
+            return check_scheme(
+                pods,
+                action,
+                cluster.dashboard_ports.iter().find(|it| it.name == DASHBOARD)?.number?,
+            )
+            .filter(|_| is_http);
+        }
         Some(name) => match pods.ports.iter().find(|(own, _)| own == name) {
             Some((_, number)) => (*number)?,
             None if name.parse::<u16>().is_ok() => {
@@ -73,10 +100,13 @@ fn check_port(cluster: &Cluster, pods: &Pods, port: &Part) -> Option<Finding> {
         },
         None => i32::try_from(port.integer()?).ok()?,
     };
+    if pods.may_listen_on(number, false) {
+        return check_scheme(pods, action, number).filter(|_| is_http);
+    }
     let is_proven =
         cluster.broker.is_official && !cluster.has_unseen_settings(pods) && !pods.may_be_injected();
     let severity = if is_proven { Severity::Error } else { Severity::Warning };
     let message =
         format!("nothing in the {} pods listens on port {number}, so this probe never succeeds", pods.role);
-    (!pods.may_listen_on(number, false)).then(|| Finding::new(severity, &port.field, message, help))
+    Some(Finding::new(severity, &port.field, message, help))
 }

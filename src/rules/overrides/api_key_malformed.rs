@@ -1,13 +1,15 @@
 use crate::operator::{Cluster, releases};
-use crate::report::Finding;
+use crate::report::{Certainty, Finding};
+use crate::resource::Part;
 use crate::rules::{Check, Rule};
+use crate::settings::{Releases, v};
 
 rule! {
     /// An entry of `bootstrapAPIKeys` gives no usable key.
     ///
     /// An entry needs `secretRef`, or both `key` and `secret`. Anything less is written to the key file as a broken
     /// line, before the operator's own key. An entry named `emqx-operator-controller` takes that key's place. With both
-    /// forms, `secretRef` wins; that is a warning.
+    /// forms, `secretRef` wins; that is a warning. From EMQX 5.4 a `:` in a secret starts the key's role.
     ///
     /// ## Bad
     /// ```yaml
@@ -44,6 +46,11 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 format!("`{OPERATORS_KEY}` is the operator's own key, and a second one locks it out"),
                 "choose another name",
             ),
+            (false, true, true) if has_false_role(cluster, entry) => Finding::error(
+                &entry.get("secret").field,
+                "the broker takes what follows a `:` in a secret for a role, and then loads no further key, not even the operator's",
+                "choose a secret without `:`",
+            ),
             (false, true, true) => continue,
             // Before that, the CRD requires both.
             (false, ..) if !cluster.operator.is(releases::API_KEYS_FROM_SECRETS) => continue,
@@ -54,4 +61,11 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             ),
         });
     }
+}
+
+fn has_false_role(cluster: &Cluster, entry: &Part) -> bool {
+    const READS_ROLES: Releases = Releases::since(v(5, 4, 0));
+    let role = entry.get("secret").text().and_then(|secret| secret.split(':').nth(1));
+    role.is_some_and(|role| !matches!(role, "" | "administrator" | "viewer" | "publisher" | "ns"))
+        && cluster.broker.is_in(READS_ROLES) == Certainty::Always
 }

@@ -5,6 +5,7 @@ mod config_over_annotation_limit;
 mod config_overridden_by_operator;
 mod cookie_in_config_roots;
 mod operator_variable_overridden;
+mod unexpanded_placeholder;
 mod unreadable_field;
 
 use super::Rule;
@@ -15,5 +16,6 @@ pub(super) const RULES: &[Rule] = &[
     config_overridden_by_operator::RULE,
     cookie_in_config_roots::RULE,
     api_key_malformed::RULE,
+    unexpanded_placeholder::RULE,
     config_over_annotation_limit::RULE,
 ];

@@ -1,7 +1,7 @@
 use crate::broker::Variable;
 use crate::operator::{Cluster, Pods, layout};
 use crate::report::{Finding, Severity};
-use crate::resource::Part;
+use crate::resource::{Part, Role};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -10,7 +10,7 @@ rule! {
     /// The template's `env` comes last and wins. Another API key file locks the operator out, another discovery setting
     /// splits the cluster, one node name for several pods does the same, and another data directory leaves the data off
     /// its volume. Repeating the operator's value is harmless, and so is a cookie that all pods share. A value from a
-    /// Secret is a warning.
+    /// Secret is a warning, and so is another discovery for a single node.
     ///
     /// ## Bad
     /// ```yaml
@@ -55,61 +55,73 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
 }
 
-fn judge(
-    cluster: &Cluster,
-    pods: &Pods,
-    variable: &Variable,
-    entry: &Part,
-) -> Option<(Severity, &'static str, &'static str)> {
-    let unquoted = |value: &'_ str| value.trim().trim_matches('"').to_owned();
-    let value = variable.value.as_deref().map(unquoted);
-    let (outcome, help) = match variable.name.as_str() {
+/// A severity, what comes of the change, and the help.
+type Judgement = (Severity, &'static str, &'static str);
+
+fn judge(cluster: &Cluster, pods: &Pods, variable: &Variable, entry: &Part) -> Option<Judgement> {
+    let value = variable.value.as_deref().map(plain);
+    let unless = |is_excused: bool| if is_excused { Severity::Warning } else { Severity::Error };
+    let (severity, outcome, help) = match variable.name.as_str() {
         "EMQX_NODE__COOKIE" | "EMQX_NODE_COOKIE" => return cookie(cluster, pods, variable, entry),
-        // These are right only while they differ from pod to pod, which a constant cannot.
+        // A name is right only while it differs from pod to pod, and the operator finds a core by its pod's name.
         "EMQX_HOST" | "EMQX_NODE__NAME" | "EMQX_NODE_NAME" => {
-            return value.map(|_| {
-                (
-                    Severity::Error,
-                    "the node's name is not its pod's, and neither its peers nor the operator find it",
-                    REMOVE,
-                )
-            });
+            let is_core_address =
+                pods.role == Role::Core && entry.json["valueFrom"]["fieldRef"]["fieldPath"] == "status.podIP";
+            let outcome = "the node's name is not its pod's, and the operator does not find it";
+            return (value.is_some() || is_core_address).then_some((Severity::Error, outcome, REMOVE));
         }
-        "EMQX_API_KEY__BOOTSTRAP_FILE" => (
-            "its own API key is never loaded and no pod becomes ready",
-            "list your keys in `spec.bootstrapAPIKeys` instead",
+        "EMQX_API_KEY__BOOTSTRAP_FILE" | "EMQX_DASHBOARD__BOOTSTRAP_USERS_FILE" => {
+            // An init container may build the file from the operator's.
+            let severity =
+                unless(!pods.template.list("initContainers").is_empty() || pods.template.has_own_start());
+            (
+                severity,
+                "its own API key is never loaded and no pod becomes ready",
+                "list your keys in `spec.bootstrapAPIKeys` instead",
+            )
+        }
+        "EMQX_NODE__DATA_DIR" if value.is_some_and(|path| is_on_a_volume(pods, path)) => return None,
+        "EMQX_NODE__DATA_DIR" => (Severity::Error, "the data is not on its volume", REMOVE),
+        "EMQX_NODE__ROLE" | "EMQX_NODE__DB_ROLE" => (
+            Severity::Error,
+            "the node's role is not that of its pod",
+            "remove the variable, and use the other template",
         ),
-        "EMQX_NODE__DATA_DIR"
-            if value.as_deref().is_some_and(|path| {
-                layout::is_within(path, layout::DATA_DIR) || layout::is_within(path, "data")
-            }) =>
-        {
-            return None;
-        }
-        "EMQX_NODE__DATA_DIR" => ("the data is not on its volume", REMOVE),
-        "EMQX_NODE__ROLE" | "EMQX_NODE__DB_ROLE" => {
-            ("the node's role is not that of its pod", "remove the variable, and use the other template")
-        }
         "EMQX_CLUSTER__DISCOVERY_STRATEGY" | "EMQX_CLUSTER__DNS__RECORD_TYPE" | "EMQX_CLUSTER__DNS__NAME" => {
-            ("the nodes do not find each other as it expects", REMOVE)
+            (
+                unless(cluster.nodes() == Some(1)),
+                "a node does not find its peers, nor a new pod the old ones",
+                REMOVE,
+            )
         }
         _ => return None,
     };
-    let own = pods.env.injected.iter().find(|own| own.name == variable.name)?;
-    match (own.value.as_deref().map(unquoted), value) {
-        (Some(own), Some(value)) => (own != value).then_some((Severity::Error, outcome, help)),
+    let own = match pods.env.injected.iter().find(|own| own.name == variable.name) {
         // Without a namespace in the file, the headless Service's name cannot be compared.
-        (None, _) => None,
-        (Some(_), None) => Some((Severity::Warning, outcome, help)),
-    }
+        Some(own) => plain(own.value.as_deref()?),
+        // Before 2.2 the operator sets it in the config, which a variable beats.
+        None => (variable.name == "EMQX_CLUSTER__DISCOVERY_STRATEGY").then_some("dns")?,
+    };
+    (value != Some(own)).then_some((
+        if value.is_some() { severity } else { Severity::Warning },
+        outcome,
+        help,
+    ))
 }
 
-fn cookie(
-    cluster: &Cluster,
-    pods: &Pods,
-    variable: &Variable,
-    entry: &Part,
-) -> Option<(Severity, &'static str, &'static str)> {
+/// A value without the spellings that mean nothing: quotes, a final dot or slash, and the broker's own directory.
+fn plain(value: &str) -> &str {
+    let value = value.trim().trim_matches('"').trim_end_matches(['.', '/']);
+    value.strip_prefix("./").or_else(|| value.strip_prefix("/opt/emqx/")).unwrap_or(value)
+}
+
+fn is_on_a_volume(pods: &Pods, path: &str) -> bool {
+    let covers =
+        |mount: &Part| mount.json["mountPath"].as_str().is_some_and(|at| layout::is_within(path, plain(at)));
+    layout::is_within(path, "data") || pods.template.mounts().iter().any(covers)
+}
+
+fn cookie(cluster: &Cluster, pods: &Pods, variable: &Variable, entry: &Part) -> Option<Judgement> {
     let other = cluster.pods.iter().find(|other| other.role != pods.role)?;
     let theirs = other
         .env

@@ -52,6 +52,12 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 "keep one of them",
             ));
         }
+        for entry in pods.template.list("env").iter().filter(|entry| {
+            entry.json["name"].as_str().is_some_and(|name| name.contains('='))
+                && !entry.get("name").is_unknown()
+        }) {
+            findings.push(refused(entry, "this variable's name has a `=`", "put the value in `value`"));
+        }
         if pods.template.spec.has("resources") {
             let resources = pods.template.spec.get("resources");
             for (name, request) in resources.get("requests").entries() {

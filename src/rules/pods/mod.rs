@@ -4,11 +4,13 @@ mod container_invalid;
 mod label_invalid;
 mod labels_missing_on_pods;
 mod name_unusable;
+mod pod_cannot_start;
 mod replica_count;
 mod reserved_label;
 mod single_core_with_replicants;
 mod spread_constraints_ignored;
 mod template_without_spec;
+mod variable_missing_on_replicants;
 mod zero_replicants;
 
 use super::Rule;
@@ -23,5 +25,7 @@ pub(super) const RULES: &[Rule] = &[
     reserved_label::RULE,
     labels_missing_on_pods::RULE,
     container_invalid::RULE,
+    pod_cannot_start::RULE,
+    variable_missing_on_replicants::RULE,
     spread_constraints_ignored::RULE,
 ];

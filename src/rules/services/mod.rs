@@ -7,6 +7,7 @@ mod listener_not_exposed;
 mod listener_without_bind;
 mod load_balancer_class;
 mod node_ports_unpinned;
+mod privileged_port;
 mod service_port_duplicate;
 mod service_port_unserved;
 mod service_ports_unordered;
@@ -29,6 +30,7 @@ pub(super) const RULES: &[Rule] = &[
     all_listeners_disabled::RULE,
     listener_not_exposed::RULE,
     service_port_unserved::RULE,
+    privileged_port::RULE,
     service_ports_unordered::RULE,
     node_ports_unpinned::RULE,
     service_template_ignored::RULE,

@@ -57,8 +57,10 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     }
     let may_be_the_same_keys =
         removed.len() == added.len() && !(removed.contains(&true) && added.contains(&true));
+    // A reference to a Secret that is not there blocks the operator until it is taken out.
+    let may_be_a_cure = added.is_empty() && !removed.contains(&true);
     findings.push(Finding::new(
-        if may_be_the_same_keys { Severity::Warning } else { Severity::Error },
+        if may_be_the_same_keys || may_be_a_cure { Severity::Warning } else { Severity::Error },
         &after.field,
         "the operator writes the API keys once, so the old keys stay valid and new ones never work",
         "leave the list as it was, and manage keys through the dashboard or its API",

@@ -62,9 +62,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             "keep the claim, unless the data can be lost",
         ));
     }
-    // A claim that was refused may be mended, and a field that was left to its default may be written out.
-    let was_refused = makes_new_set
-        && (before.get("accessModes").is_empty() || before.at("resources.requests.storage").is_empty());
+    // A field that was left to its default may be written out.
     let is_spelt_out = |key: &&str| !before.has(key) || !after.has(key);
     let defaulted = if new.operator.is(releases::FROM_3) {
         &["volumeMode", "accessModes", "resources"][..]
@@ -78,7 +76,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let ignored: Vec<&str> = defaulted.iter().copied().filter(is_spelt_out).filter(is_default).collect();
     let is_same =
         before.is_unknown() || after.is_unknown() || same_meaning_but(before.json, after.json, &ignored);
-    if is_same || was_refused || makes_new_set && replaces_cores(old, new) {
+    if is_same || makes_new_set && replaces_cores(old, new) {
         return;
     }
     let help = if makes_new_set {

@@ -47,7 +47,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let running = new.cores().config();
     let mut roots = before
         .fields()
-        .filter(|(root, _)| !read_only.contains(root) && !(replaces && after.get(root).is_some()));
+        .filter(|(root, _)| !(read_only.contains(root) || replaces && after.get(root).is_some()));
     let Some((key, node)) = roots.find_map(|(root, node)| {
         removed(root, node, after.get(root), running.and_then(|config| config.get(root)))
     }) else {

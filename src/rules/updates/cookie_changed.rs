@@ -1,5 +1,5 @@
 use super::configs;
-use crate::hocon::Value;
+use crate::hocon::{Node, Value};
 use crate::operator::{Cluster, releases};
 use crate::report::{Finding, Severity};
 use crate::rules::{Check, Rule};
@@ -53,11 +53,20 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             Finding::new(severity, &entry.field, message, "keep the cookie that is in use")
         }));
     }
+    if before.is_some() {
+        let message = "without `EMQX_NODE__COOKIE` the new pods use the operator's cookie, and may not join the running ones";
+        return findings.push(Finding::warning(
+            &new.cores().template.spec.field.key("env"),
+            message,
+            "keep the cookie that is in use",
+        ));
+    }
     let Some((before, after)) = configs(old, new).filter(|_| new.operator.is(releases::BEFORE_3)) else {
         return;
     };
     let (was, Some(is)) = (before.at(KEY), after.at(KEY)) else { return };
-    if was != Some(is) && is.value != Value::Unknown {
+    let spelt = |cookie: &Node| cookie.as_str().map_or_else(|| cookie.to_string(), str::to_owned);
+    if was.map(spelt) != Some(spelt(is)) && is.value != Value::Unknown {
         let severity = if was.is_some_and(|was| was.value != Value::Unknown) {
             Severity::Error
         } else {

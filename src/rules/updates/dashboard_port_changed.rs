@@ -1,5 +1,6 @@
+use crate::broker::Listener;
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, Severity};
+use crate::report::{Certainty, Finding, Severity};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -47,6 +48,13 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             .map(i32::from)
             == Some(is)
     {
+        return;
+    }
+    // Nor are pods that never started, because another listener had that port.
+    let is_rival = |it: &&Listener| {
+        it.enabled == Certainty::Always && !it.is_udp() && it.port().map(i32::from) == Some(was)
+    };
+    if old.cores().listeners().iter().filter(is_rival).count() > 1 {
         return;
     }
     let (severity, outcome) = if new.operator.is(releases::SERIES_2_2) {

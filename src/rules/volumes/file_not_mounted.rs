@@ -71,7 +71,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 .iter()
                 .filter(|other| files::is_missing(cluster, other, &file.path) != Certainty::Never);
             let lacking: Vec<_> = lacking
-                .filter(|other| place.variable.is_none() || other.role == pods.role)
+                .filter(|other| {
+                    place.variable.is_none() && file.usage != FileUse::Users || other.role == pods.role
+                })
                 .map(|other| &other.template.whole.field)
                 .collect();
             let templates = text::listed(lacking, "and");

@@ -5,6 +5,7 @@ mod claim_volume_mode;
 mod durable_storage_at_risk;
 mod file_not_mounted;
 mod leave_hook_with_volume;
+mod mount_hides_image_files;
 mod mount_invalid;
 mod read_only_data_mount;
 mod read_only_root_filesystem;
@@ -16,6 +17,7 @@ use super::Rule;
 pub(super) const RULES: &[Rule] = &[
     file_not_mounted::RULE,
     mount_invalid::RULE,
+    mount_hides_image_files::RULE,
     volume_name_taken::RULE,
     read_only_data_mount::RULE,
     read_only_root_filesystem::RULE,

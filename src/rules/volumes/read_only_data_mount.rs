@@ -1,6 +1,5 @@
-use crate::operator::{Cluster, Pods, layout};
+use crate::operator::{Cluster, layout};
 use crate::report::{Certainty, Finding, text};
-use crate::resource::Part;
 use crate::rules::{Check, Rule};
 use crate::settings::{Releases, v};
 
@@ -63,7 +62,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 .is_in(*releases)
                 .and(has_peers)
                 .severity()
-                .filter(|_| is_read_only(pods, &mount))
+                .filter(|_| mount.json["readOnly"] == true || pods.template.is_projection(&mount))
             {
                 let message = format!(
                     "`{}` is read-only, and a node that joins crashes when it unpacks its peer's data there",
@@ -78,11 +77,4 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             }
         }
     }
-}
-
-fn is_read_only(pods: &Pods, mount: &Part) -> bool {
-    let is_never_writable = |volume: &serde_json::Value| {
-        ["configMap", "secret", "projected", "downwardAPI"].iter().any(|source| !volume[source].is_null())
-    };
-    mount.json["readOnly"] == true || pods.template.volume_of(mount).is_some_and(is_never_writable)
 }

@@ -1,0 +1,93 @@
+use crate::operator::{Cluster, Pods, files, layout};
+use crate::report::{Certainty, Finding, Severity, text};
+use crate::resource::Part;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A ConfigMap or Secret is mounted over files that the broker needs.
+    ///
+    /// A mount hides the whole directory under it. The start script needs `vm.args` from `/opt/emqx/etc`, and writes to
+    /// `data/configs`. A mount at the path of a file, without `subPath`, turns that file into a directory. Hiding the stock
+    /// certificates is a warning, since the volume may have files of the same names.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       extraVolumes:
+    ///         - {name: acl, configMap: {name: acl}}
+    ///       extraVolumeMounts:
+    ///         - {name: acl, mountPath: /opt/emqx/etc/acl.conf}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   coreTemplate:
+    ///     spec:
+    ///       extraVolumes:
+    ///         - {name: acl, configMap: {name: acl}}
+    ///       extraVolumeMounts:
+    ///         - {name: acl, mountPath: /opt/emqx/etc/acl.conf, subPath: acl.conf}
+    /// ```
+    Rule::new("mount-hides-image-files", Check::Cluster(check))
+}
+
+const ONE_FILE: &str = "mount single files with `subPath`, or mount it elsewhere and point the config there";
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    for pods in &cluster.pods {
+        for mount in pods.template.mounts().iter().filter(|mount| {
+            pods.template.is_projection(mount) && !mount.has("subPath") && !mount.has("subPathExpr")
+        }) {
+            let Some(path) = mount.get("mountPath").text().map(|path| path.trim_end_matches('/')) else {
+                continue;
+            };
+            if let Some((severity, outcome)) = harm(pods, mount, path) {
+                findings.push(Finding::new(
+                    severity,
+                    &mount.field,
+                    format!("a volume at `{}` {outcome}", text::shown(path)),
+                    ONE_FILE,
+                ));
+            }
+        }
+    }
+}
+
+fn harm(pods: &Pods, mount: &Part, path: &str) -> Option<(Severity, &'static str)> {
+    let lists_vm_args =
+        || pods.template.volume_of(mount).is_some_and(|volume| volume.to_string().contains("vm.args"));
+    Some(match path.strip_prefix(layout::HOME) {
+        Some("" | "/bin" | "/lib" | "/releases") => {
+            (Severity::Error, "hides the broker itself, so no pod starts")
+        }
+        Some("/etc") if lists_vm_args() => return None,
+        Some("/etc") => (Severity::Error, "hides `vm.args` and the stock certificates, so no pod starts"),
+        Some("/data/configs" | "/data/mnesia") => {
+            (Severity::Error, "is read-only where the broker writes at boot, so no pod starts")
+        }
+        Some("/etc/acl.conf" | "/etc/vm.args" | "/etc/base.hocon") => {
+            (Severity::Error, "is a directory where the broker needs a file, so no pod starts")
+        }
+        Some("/etc/certs") if uses_stock_certificate(pods) => {
+            (Severity::Warning, "hides the stock `cert.pem` and `key.pem`, which a TLS listener still uses")
+        }
+        _ if path.contains('.') && files::named_by(pods).iter().any(|file| file.path == path) => {
+            (Severity::Error, "is a directory, but the config names it as a file")
+        }
+        _ => return None,
+    })
+}
+
+fn uses_stock_certificate(pods: &Pods) -> bool {
+    let Some(config) = pods.config() else { return false };
+    let mut secure = pods
+        .listeners()
+        .iter()
+        .filter(|it| matches!(it.transport.as_str(), "ssl" | "wss") && it.enabled == Certainty::Always);
+    secure.any(|listener| listener.node(config).and_then(|node| node.at("ssl_options.certfile")).is_none())
+}
