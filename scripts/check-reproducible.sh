@@ -9,7 +9,7 @@ trap 'rm -rf "$scratch"' EXIT
 readonly copy="$scratch/another folder"
 
 mkdir "$copy"
-tar --create --exclude=./target --exclude=./dist --exclude=./.tools --exclude=./.git --exclude=node_modules . |
+tar --create --exclude=target --exclude=./dist --exclude=./.tools --exclude=./.git --exclude=node_modules . |
   tar --extract --directory "$copy"
 "$copy/scripts/build-module.sh"
 cargo run --locked --quiet --package xtask -- annotate "$copy/$module" --output "$scratch/policy.wasm"
