@@ -1,0 +1,32 @@
+# Pieces of a Service template at the edges of what the API server takes. Each is tried with every type.
+- {}
+- {clusterIP: None}
+- {externalTrafficPolicy: Local}
+- {externalTrafficPolicy: local}
+- {internalTrafficPolicy: Local}
+- {sessionAffinity: ClientIP}
+- {sessionAffinity: Sticky}
+- {loadBalancerClass: example.com/lb}
+- {loadBalancerSourceRanges: [192.0.2.0/24]}
+- {loadBalancerSourceRanges: [192.0.2.1]}
+- {loadBalancerSourceRanges: []}
+- {allocateLoadBalancerNodePorts: false}
+- {healthCheckNodePort: 31000}
+- {healthCheckNodePort: 31000, externalTrafficPolicy: Local}
+- {ports: [{name: mqtt, port: 1883}]}
+- {ports: [{name: mqtt, port: 1883, protocol: tcp}]}
+- {ports: [{name: mqtt, port: 1883, protocol: SCTP}]}
+- {ports: [{name: mqtt, port: 1883, nodePort: 31883}]}
+- {ports: [{name: mqtt, port: 1883, nodePort: 0}]}
+- {ports: [{name: mqtt, port: 65535}]}
+- {ports: [{name: mqtt, port: 65536}]}
+- {ports: [{name: mqtt, port: 1883, targetPort: 0}]}
+- {ports: [{name: mqtt, port: 1883, targetPort: 65536}]}
+- {ports: [{name: mqtt, port: 1883, targetPort: "1883"}]}
+- {ports: [{name: mqtt, port: 1883, targetPort: mqtt}]}
+- {ports: [{name: mqtt, port: 1883, targetPort: a-name-of-sixteen}]}
+- {ports: [{name: 1st, port: 1883}]}
+- {ports: [{name: MQTT, port: 1883}]}
+- {ports: [{name: a-name-longer-than-a-container-port-may-have, port: 1883}]}
+- {ports: [{port: 1883}]}
+- {ports: [{name: a, port: 1, nodePort: 31000}, {name: b, port: 2, nodePort: 31000}]}
