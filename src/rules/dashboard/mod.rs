@@ -2,9 +2,14 @@
 
 mod dashboard_disabled;
 mod dashboard_port_mismatch;
+mod dashboard_proxy_header;
 mod probe_port_closed;
 
 use super::Rule;
 
-pub(super) const RULES: &[Rule] =
-    &[dashboard_disabled::RULE, dashboard_port_mismatch::RULE, probe_port_closed::RULE];
+pub(super) const RULES: &[Rule] = &[
+    dashboard_disabled::RULE,
+    dashboard_port_mismatch::RULE,
+    dashboard_proxy_header::RULE,
+    probe_port_closed::RULE,
+];

@@ -112,7 +112,7 @@ fn check_users(cluster: &Cluster, pods: &Pods, findings: &mut Vec<Finding>) {
     for context in own.into_iter().chain(others).filter(|context| is_refused(context.json)) {
         findings.push(stopped(
             &context,
-            "this container runs as user 0 under `runAsNonRoot`",
+            "this container has `runAsUser: 0` under `runAsNonRoot`",
             "set `runAsNonRoot: false` on it, or another user",
         ));
     }

@@ -35,7 +35,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         let listener = pods.listeners().iter().find(|it| {
             it.enabled == Certainty::Always && it.port().is_some_and(|port| (1..1024).contains(&port))
         })?;
-        Some((listener, cluster.place(pods, listener.bind_origin)?)).filter(|_| !is_permitted(pods))
+        // The operator passes the dashboard's port on from the config.
+        let place = cluster.place(pods, listener.bind_origin).unwrap_or_else(|| cluster.config_place());
+        Some((listener, place)).filter(|_| !is_permitted(pods))
     });
     if let Some((listener, place)) = found {
         let key = format!("{}.bind", listener.key());
