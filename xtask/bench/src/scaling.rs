@@ -44,19 +44,16 @@ pub fn run(path: &Path) -> Result<()> {
         figures::row(&format!("Ten times the {what}: memory"), &sizes, large / small, "×", Bar::AtMost(12.0));
     }
 
-    let mut longest = String::new();
-    for block in (0..).map(zone) {
-        if longest.len() + block.len() > MAX_TEXT_BYTES {
-            break;
-        }
-        longest.push_str(&block);
-    }
-    // The second release also prints the config, which is the most work that a text can make.
-    for operator in ["2.2.29", "2.2.22"] {
-        let payload = with("/spec/config/data", longest.as_str().into(), operator);
+    // Release 2.2.22 also prints the config, and no text makes more objects than deep keys do.
+    for (measure, text, operator) in [
+        ("A config of 1 MiB", longest(zone), "2.2.29"),
+        ("A config of 1 MiB", longest(zone), "2.2.22"),
+        ("1 MiB of keys that are 60 deep", longest(deep_key), "2.2.22"),
+    ] {
+        let payload = with("/spec/config/data", text.into(), operator);
         expect_verdict(&module, &payload, true)?;
         let [time] = figures::race(7, [&mut || module.call("validate", &payload).map(drop)])?;
-        let (measure, under) = ("A config of 1 MiB", format!("under operator {operator}"));
+        let under = format!("under operator {operator}");
         figures::row(&format!("{measure}: time"), &under, time.as_millis() as f64, " ms", Bar::AtMost(250.0));
         figures::row(
             &format!("{measure}: memory"),
@@ -67,6 +64,15 @@ pub fn run(path: &Path) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// As many lines as the limit on a text's size allows.
+fn longest(line: fn(usize) -> String) -> String {
+    (0..MAX_TEXT_BYTES / line(0).len()).map(line).collect()
+}
+
+fn deep_key(number: usize) -> String {
+    format!("k{number:05}{} = 1\n", ".a".repeat(59))
 }
 
 fn zone(number: usize) -> String {
