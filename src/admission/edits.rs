@@ -1,5 +1,7 @@
 //! Makes fixes on the resource's own JSON, so that unknown fields, comments and layout survive.
 
+use std::cmp::Reverse;
+
 use serde_json::Value;
 
 use crate::report::{AppliedFix, Edit, Field, Finding, Span, Step};
@@ -41,16 +43,23 @@ pub(super) fn apply(object: &Value, findings: &[&Finding]) -> Option<(Value, Vec
     }
     let mut edited = object.clone();
     // From the end backwards, so that the spans of those still to come stay true.
-    splices.sort_unstable_by_key(|&(_, span, _)| std::cmp::Reverse(span));
+    splices.sort_unstable_by_key(|&(_, span, _)| Reverse(span));
     for (field, span, replacement) in splices {
         if let Some(Value::String(text)) = reach(&mut edited, &field.steps()) {
             text.replace_range(span.range(), replacement);
         }
     }
+    // Likewise items are removed last, and from the end of their list.
+    others.sort_by_key(|edit| removed_item(edit).map(Reverse));
     for edit in others {
         make(&mut edited, edit);
     }
     (edited != *object).then_some((edited, applied))
+}
+
+fn removed_item(edit: &Edit) -> Option<usize> {
+    let Edit::Remove(field) = edit else { return None };
+    if let Step::Item { index, .. } = field.steps().last()? { Some(*index) } else { None }
 }
 
 /// A copy of the object with one field set.
@@ -71,8 +80,14 @@ fn make(object: &mut Value, edit: &Edit) -> Option<()> {
         }
         Edit::Remove(field) => {
             let steps = field.steps();
-            let (Step::Key(key), parent) = steps.split_last()? else { return None };
-            reach(object, parent)?.as_object_mut()?.remove(&**key);
+            let (last, parent) = steps.split_last()?;
+            match (last, reach(object, parent)?) {
+                (Step::Key(key), Value::Object(fields)) => fields.remove(&**key),
+                (&&Step::Item { index, .. }, Value::Array(items)) if index < items.len() => {
+                    Some(items.remove(index))
+                }
+                _ => None,
+            };
         }
         Edit::Splice(..) => {}
     }

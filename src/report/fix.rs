@@ -33,7 +33,7 @@ pub(crate) enum Edit {
 }
 
 impl Fix {
-    pub(crate) fn default(summary: impl Into<String>, edits: Vec<Edit>) -> Self {
+    pub(crate) fn at_admission(summary: impl Into<String>, edits: Vec<Edit>) -> Self {
         Self { scope: FixScope::Default, summary: summary.into(), edits }
     }
 

@@ -57,7 +57,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 format!("the core template has no `spec`, which crashes {operator} for every cluster that it manages"),
                 "add `spec: {replicas: 2}` to the template",
             )
-            .with_fix(emqx.spec.is_set().then(|| Fix::default("set 2 core replicas", vec![edit]))),
+            .with_fix(emqx.spec.is_set().then(|| Fix::at_admission("set 2 core replicas", vec![edit]))),
         );
     }
     let replicants = emqx.template(Role::Replicant);

@@ -54,7 +54,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             "keep at least 1 replicant until the operator is 2.2.12 or later",
         )
     } else {
-        Finding::error(&replicas.field, message, "remove `replicantTemplate`").with_fix(Fix::default(
+        Finding::error(&replicas.field, message, "remove `replicantTemplate`").with_fix(Fix::at_admission(
             "dropped the replicant template",
             vec![Edit::Remove(template.whole.field)],
         ))

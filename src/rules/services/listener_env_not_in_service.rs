@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::listener_ports;
-use crate::broker::{Listener, ListenerGroup};
+use crate::broker::{Listener, ListenerGroup, variable_path};
 use crate::hocon::{self, Origin};
 use crate::operator::{Cluster, releases};
 use crate::report::{Certainty, Edit, Finding, Fix, Severity, names, text};
@@ -35,8 +35,8 @@ rule! {
     /// ```
     ///
     /// ## Fix
-    /// In files: the setting is written into the config, binds as well as disables. The variable stays, because
-    /// removing it would replace every pod; it can go with the next roll-out.
+    /// In files: the setting moves into the config, binds as well as disables, unless cores and replicants differ.
+    /// Removing the variable replaces the pods.
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/996>
@@ -111,6 +111,15 @@ fn fix(cluster: &Cluster, listener: &Listener) -> Option<Fix> {
             bind.map_or(listener.port().map(|port| port.to_string()), hocon::quote)?
         ));
     }
-    let edits = lines.into_iter().map(|line| Edit::AppendLine(cluster.config.field.clone(), line)).collect();
-    Some(Fix::for_files(format!("wrote `{key}` into the config"), edits))
+    let appended = lines.into_iter().map(|line| Edit::AppendLine(cluster.config.field.clone(), line));
+    let settings =
+        [Some("enable"), Some("enabled"), (listener.enabled == Certainty::Always).then_some("bind")];
+    let is_moved = |name: &str| {
+        let path = variable_path(name).unwrap_or_default().join(".");
+        settings.into_iter().flatten().any(|setting| path == format!("{key}.{setting}"))
+    };
+    let entries = cluster.pods.iter().flat_map(|pods| pods.template.list("env"));
+    let moved = entries.filter(|entry| entry.json["name"].as_str().is_some_and(is_moved));
+    let edits = appended.chain(moved.map(|entry| Edit::Remove(entry.field))).collect();
+    Some(Fix::for_files(format!("moved `{key}` into the config"), edits))
 }

@@ -66,7 +66,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             .as_ref()
             .map_or("set its `bind` to a free port in the config".into(), |line| format!("add `{line}`"));
         let fix = line.filter(|_| cluster.config.can_append()).map(|line| {
-            Fix::default(
+            Fix::at_admission(
                 format!("added `{line}`"),
                 vec![Edit::AppendLine(cluster.config.field.clone(), line)],
             )

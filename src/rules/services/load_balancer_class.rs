@@ -47,7 +47,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         match (template.service_type(), class.text()) {
             (Some("LoadBalancer"), _) if !class.is_set() => {
                 let message = "this LoadBalancer has no class, so each update by the operator would try to clear the one it is given";
-                let fix = Fix::default(
+                let fix = Fix::at_admission(
                     format!("set the class `{wanted}`"),
                     vec![Edit::Set(class.field.clone(), wanted.into())],
                 );
@@ -63,7 +63,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             }
             (Some("ClusterIP" | "NodePort"), Some(own)) if own == wanted => {
                 let message = "only a LoadBalancer may have a class, so the API server refuses the Service";
-                let fix = Fix::default("took the class off", vec![Edit::Remove(class.field.clone())]);
+                let fix = Fix::at_admission("took the class off", vec![Edit::Remove(class.field.clone())]);
                 findings
                     .push(Finding::error(&class.field, message, "remove `loadBalancerClass`").with_fix(fix));
             }

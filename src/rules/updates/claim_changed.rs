@@ -1,7 +1,9 @@
+use serde_json::{Value, json};
+
 use super::replaces_cores;
-use crate::operator::{Cluster, releases};
+use crate::operator::{Cluster, Operator, releases};
 use crate::report::Finding;
-use crate::resource::same_meaning_but;
+use crate::resource::same_meaning;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -62,21 +64,11 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             "keep the claim, unless the data can be lost",
         ));
     }
-    // A field that was left to its default may be written out.
-    let is_spelt_out = |key: &&str| !before.has(key) || !after.has(key);
-    let defaulted = if new.operator.is(releases::FROM_3) {
-        &["volumeMode", "accessModes", "resources"][..]
-    } else {
-        &["volumeMode", "accessModes"]
-    };
-    let is_default = |key: &&str| {
-        *key != "resources"
-            || [&before, &after].iter().any(|claim| claim.json["resources"]["requests"]["storage"] == "500Mi")
-    };
-    let ignored: Vec<&str> = defaulted.iter().copied().filter(is_spelt_out).filter(is_default).collect();
-    let is_same =
-        before.is_unknown() || after.is_unknown() || same_meaning_but(before.json, after.json, &ignored);
-    if is_same || makes_new_set && replaces_cores(old, new) {
+    if before.is_unknown()
+        || after.is_unknown()
+        || is_same_claim(new.operator, before.json, after.json)
+        || makes_new_set && replaces_cores(old, new)
+    {
         return;
     }
     let help = if makes_new_set {
@@ -89,4 +81,21 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
         new.operator
     );
     findings.push(Finding::error(&after.field, message, help));
+}
+
+/// Writing out what the operator or the API server fills in changes nothing.
+fn is_same_claim(operator: Operator, before: &Value, after: &Value) -> bool {
+    let filled = |claim: &Value| {
+        let mut filled = json!({"volumeMode": "Filesystem", "accessModes": ["ReadWriteOnce"]});
+        if operator.is(releases::FROM_3) {
+            filled["resources"] = json!({"requests": {"storage": "500Mi"}});
+        }
+        for (key, value) in
+            claim.as_object().into_iter().flatten().filter(|(_, value)| !same_meaning(value, &Value::Null))
+        {
+            filled[key] = value.clone();
+        }
+        filled
+    };
+    same_meaning(&filled(before), &filled(after))
 }

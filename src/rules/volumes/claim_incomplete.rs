@@ -46,8 +46,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let message = |fault: &str| format!("the claim {fault}, so the API server refuses it and no pod is made");
     let (modes, size) = (claim.get("accessModes"), claim.at("resources.requests.storage"));
     if modes.is_empty() && !cluster.operator.is(releases::DEFAULTS_ACCESS_MODES) {
-        let fix =
-            Fix::default("set ReadWriteOnce", vec![Edit::Set(modes.field.clone(), json!([ACCESS_MODES[0]]))]);
+        let fix = Fix::at_admission(
+            "set ReadWriteOnce",
+            vec![Edit::Set(modes.field.clone(), json!([ACCESS_MODES[0]]))],
+        );
         findings.push(
             Finding::error(&modes.field, message("has no access mode"), "add `accessModes: [ReadWriteOnce]`")
                 .with_fix(fix),

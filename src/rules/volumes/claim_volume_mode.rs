@@ -59,7 +59,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             "without `volumeMode`, {} updates the StatefulSet in a loop, and gets no further",
             cluster.operator
         );
-        let fix = Fix::default("set Filesystem", vec![Edit::Set(mode.field.clone(), "Filesystem".into())]);
+        let fix =
+            Fix::at_admission("set Filesystem", vec![Edit::Set(mode.field.clone(), "Filesystem".into())]);
         findings.push(Finding::error(&mode.field, message, help).with_fix(fix));
     }
 }
