@@ -170,7 +170,7 @@ pub(crate) fn is_missing(cluster: &Cluster, pods: &Pods, path: &str) -> Certaint
 }
 
 /// Whether the mounted ConfigMap or Secret lists its files, and this one is not among them.
-fn is_left_out(pods: &Pods, mount: &Part, relative: &str) -> bool {
+pub(crate) fn is_left_out(pods: &Pods, mount: &Part, relative: &str) -> bool {
     let Some(volume) = pods
         .template
         .volume_of(mount)

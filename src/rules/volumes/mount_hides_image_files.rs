@@ -7,8 +7,8 @@ rule! {
     /// A ConfigMap or Secret is mounted over files that the broker needs.
     ///
     /// A mount hides the whole directory under it. The start script needs `vm.args` from `/opt/emqx/etc`, and writes to
-    /// `data/configs`. A mount at the path of a file, without `subPath`, turns that file into a directory. Hiding the stock
-    /// certificates is a warning, since the volume may have files of the same names.
+    /// `data/configs`. A mount at the path of a file, without `subPath`, turns that file into a directory. Hiding `etc` or its
+    /// certificates is a warning where the volume may have files of the same names.
     ///
     /// ## Bad
     /// ```yaml
@@ -59,18 +59,22 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 }
 
 fn harm(pods: &Pods, mount: &Part, path: &str) -> Option<(Severity, &'static str)> {
-    let lists_vm_args =
-        || pods.template.volume_of(mount).is_some_and(|volume| volume.to_string().contains("vm.args"));
+    let uses_stock_acl = || pods.config().is_some_and(|config| config.at("authorization.sources").is_none());
     Some(match path.strip_prefix(layout::HOME) {
         Some("" | "/bin" | "/lib" | "/releases") => {
             (Severity::Error, "hides the broker itself, so no pod starts")
         }
-        Some("/etc") if lists_vm_args() => return None,
-        Some("/etc") => (Severity::Error, "hides `vm.args` and the stock certificates, so no pod starts"),
+        Some("/etc") if files::is_left_out(pods, mount, "vm.args") => {
+            (Severity::Error, "hides `vm.args`, so no pod starts")
+        }
+        Some("/etc") => (
+            Severity::Warning,
+            "hides `vm.args` and the stock certificates, so no pod starts unless it has its own",
+        ),
         Some("/data/configs" | "/data/mnesia") => {
             (Severity::Error, "is read-only where the broker writes at boot, so no pod starts")
         }
-        Some("/etc/acl.conf" | "/etc/vm.args" | "/etc/base.hocon") => {
+        Some(file @ ("/etc/acl.conf" | "/etc/vm.args")) if file != "/etc/acl.conf" || uses_stock_acl() => {
             (Severity::Error, "is a directory where the broker needs a file, so no pod starts")
         }
         Some("/etc/certs") if uses_stock_certificate(pods) => {
