@@ -1,5 +1,7 @@
 //! No value of a sensitive field or variable appears in any output, whole or in pieces, however it is written.
 
+use std::sync::LazyLock;
+
 use emqx_policy::{Settings, unstable};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -10,6 +12,11 @@ use crate::invariants::{Releases, admit};
 
 /// Every piece of a secret has this in it, and no message does.
 const MARK: &str = "zq9";
+
+/// The setting that turns on the rules that are off by default.
+static GUARDRAILS: LazyLock<Value> = LazyLock::new(|| {
+    unstable::rule_entries().iter().filter(|rule| rule.is_opt_in).map(|rule| (rule.name, "error")).collect()
+});
 
 /// Each has `%` where the secret goes.
 const CONFIGS: &[&str] = &[
@@ -50,10 +57,7 @@ fn secret() -> impl Strategy<Value = String> {
 
 /// Everything that any host may show, with every rule on.
 fn output(object: &Value, old: Option<&Value>, releases: Releases) -> String {
-    let mut settings = json!({"operatorVersion": releases.operator().0, "mutate": true});
-    for rule in unstable::rule_entries().iter().filter(|rule| rule.is_opt_in) {
-        settings["rules"][rule.name] = "error".into();
-    }
+    let settings = json!({"operatorVersion": releases.operator().0, "mutate": true, "rules": *GUARDRAILS});
     let settings = Settings::from_json(&settings).unwrap();
     let verdict = admit(object, old, &settings);
     let fixes = unstable::fix(object, old, &settings).1;
