@@ -10,7 +10,7 @@ rule! {
     ///
     /// The config check does not notice. From 5.1 the broker finds no settings for the listener's clients
     /// and drops every connection; 5.0 falls back on the global settings, so there this is a warning. It is
-    /// one too if `envFrom`, an `include` or a custom image may define the zone.
+    /// one too if `envFrom`, an `include` or a custom image may define the zone, or a running cluster may have stored it.
     ///
     /// ## Bad
     /// ```yaml
@@ -54,7 +54,11 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         let Some(setting) = startup.setting(&key, zone.origin) else { continue };
         let (severity, outcome) = match startup.broker.is_in(WITHOUT_FALLBACK) {
             Certainty::Always if listener.enabled == Certainty::Always => {
-                (startup.unless_set_elsewhere(), "clients cannot connect")
+                let may_be_stored = startup.cluster.is_some_and(|(cluster, _)| cluster.stored.is_some());
+                (
+                    if may_be_stored { Severity::Warning } else { startup.unless_set_elsewhere() },
+                    "clients cannot connect",
+                )
             }
             Certainty::Never => (Severity::Warning, "its clients get the global settings"),
             _ => (Severity::Warning, "clients may be unable to connect"),
