@@ -1,6 +1,11 @@
 //! Validates and defaults EMQX custom resources (`apps.emqx.io`) before they reach a cluster.
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+// Built with no host, as the fuzzers do, some of what hosts share has no caller.
+#![cfg_attr(
+    not(any(feature = "cli", feature = "js", feature = "kubewarden")),
+    allow(dead_code, unused_imports)
+)]
 
 mod admission;
 mod broker;
