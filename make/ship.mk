@@ -18,10 +18,11 @@ push: policy ## Publish the module as REGISTRY/emqx-policy:v<version>
 reproducible: policy ## Check that a build in another folder gives the same module
 	scripts/check-reproducible.sh
 
+# `--workspace` gives dependencies the features that they have in `make test`, so none is built again.
 e2e: policy ## Run the policy on a real API server and registry; SCENARIO=text selects by name
 	@scripts/tools.sh kube-apiserver kubectl etcd opa oras docker-registry
-	cargo test --locked --test e2e --no-run
-	scripts/isolated.sh cargo test --frozen --test e2e -- $(SCENARIO)
+	cargo test --locked --workspace --test e2e --no-run
+	scripts/isolated.sh cargo test --frozen --workspace --test e2e -- $(SCENARIO)
 
 lint: lint-e2e lint-rego lint-workflows
 
