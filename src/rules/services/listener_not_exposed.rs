@@ -1,6 +1,6 @@
 use super::{listener_ports, place};
 use crate::broker::{Listener, ListenerGroup};
-use crate::operator::{Cluster, Service, releases};
+use crate::operator::{Cluster, Port, PortSource, Service, releases};
 use crate::report::{Certainty, Finding, Severity, text};
 use crate::rules::{Check, Rule};
 
@@ -9,6 +9,7 @@ rule! {
     ///
     /// Operator 2 keeps one port of each number, even TCP beside UDP. It derives ports from the cores, so a listener
     /// that only replicants have is missed. Operator 2.3 also takes a quoted `"true"` for disabled.
+    /// A port that a LoadBalancer or NodePort loses in the first way is an error; the rest are warnings.
     ///
     /// ## Bad
     /// ```yaml
@@ -33,6 +34,13 @@ rule! {
 /// Finding the cause takes a search, which must not grow with the square of the listeners.
 const MOST_EXPLAINED: usize = 50;
 
+enum Cause<'c> {
+    /// This port of the Service has the listener's number.
+    NumberTaken(&'c Port<'c>),
+    CoresDiffer,
+    QuotedEnable,
+}
+
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let Some(service) = &cluster.listeners_service else { return };
     let pods = cluster.serving();
@@ -49,48 +57,64 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     };
     for listener in pods.listeners().iter().filter(is_missed).take(MOST_EXPLAINED) {
         let Some(port) = listener.port() else { continue };
-        let Some((reason, help)) = cause(cluster, service, listener, port) else { continue };
-        let (key, place) = (listener.key(), cluster.place(pods, listener.bind_origin));
-        let place = place.unwrap_or_else(|| self::place(cluster, listener.enabled_origin));
-        let message = format!(
-            "`{}` listens on {port}, but the Service has no port for it: {reason}",
-            text::shown(&key)
-        );
-        findings.push(place.finding(Severity::Warning, &key, message, help));
+        let Some(cause) = cause(cluster, service, listener, port) else { continue };
+        let (severity, reason, help) = match cause {
+            Cause::NumberTaken(kept) => {
+                // Behind a ClusterIP the listener may have a Service of the user's own.
+                let is_meant_for_it =
+                    service.template.is_external() && cluster.operator.is(releases::BLUE_GREEN);
+                let rival =
+                    if let PortSource::Listener { key, .. } = &kept.source { key } else { &kept.name };
+                let reason = format!(
+                    "the operator keeps one port of each number, and `{}` has it",
+                    text::shown(rival)
+                );
+                (
+                    if is_meant_for_it { Severity::Error } else { Severity::Warning },
+                    reason,
+                    "give each a port of its own",
+                )
+            }
+            Cause::CoresDiffer => (
+                Severity::Warning,
+                "the operator asks the cores, which differ".into(),
+                "set it in the config, or list its port in `listenersServiceTemplate`",
+            ),
+            Cause::QuotedEnable => (
+                Severity::Warning,
+                "the operator takes a quoted `enable` for false".into(),
+                "write `enable = true`, without quotes",
+            ),
+        };
+        let key = listener.key();
+        let place = cluster
+            .place(pods, listener.bind_origin)
+            .unwrap_or_else(|| place(cluster, listener.enabled_origin));
+        let message =
+            format!("{} listens on {port}, but the Service has no port for it: {reason}", place.name(&key));
+        findings.push(place.finding(severity, &key, message, help));
     }
 }
 
-fn cause(
-    cluster: &Cluster,
-    service: &Service,
-    listener: &Listener,
-    port: u16,
-) -> Option<(&'static str, &'static str)> {
+fn cause<'c>(cluster: &Cluster, service: &'c Service, listener: &Listener, port: u16) -> Option<Cause<'c>> {
     let key = listener.key();
     if listener_ports(&service.dropped).any(|dropped| dropped.key == key) {
-        // A template port that takes a listener's name is a deliberate replacement.
+        // A template port that takes a listener's name, or its number and protocol, is a deliberate replacement.
         let kept = service.ports.iter().find(|kept| kept.number == Some(port.into()))?;
         let is_deliberate = kept.entry().is_some() && kept.is_udp() == listener.is_udp();
-        return (!is_deliberate)
-            .then_some(("the operator keeps one port of each number", "move it to a port of its own"));
+        return (!is_deliberate).then_some(Cause::NumberTaken(kept));
     }
-    if cluster.operator.is(releases::PORTS_FROM_CONFIG)
-        || listener_ports(&service.ports).any(|it| it.key == key && it.port.number == Some(0))
-    {
+    let has_port_zero = listener_ports(&service.ports).any(|it| it.key == key && it.port.number == Some(0));
+    if cluster.operator.is(releases::PORTS_FROM_CONFIG) || has_port_zero {
         return None;
     }
     let on_cores = cluster.cores().listener(&key);
     if on_cores
         .is_none_or(|core| core.enabled == Certainty::Never || core.port().is_some_and(|own| own != port))
     {
-        return Some((
-            "the operator asks the cores, which differ",
-            "set it in the config, or list its port in `listenersServiceTemplate`",
-        ));
+        return Some(Cause::CoresDiffer);
     }
     let enable = listener.node(cluster.cores().config()?)?.get("enable")?;
-    (enable.as_str().is_some() && cluster.operator.is(releases::WANTS_BOOLEAN_ENABLE)).then_some((
-        "the operator takes a quoted `enable` for false",
-        "write `enable = true`, without quotes",
-    ))
+    (enable.as_str().is_some() && cluster.operator.is(releases::WANTS_BOOLEAN_ENABLE))
+        .then_some(Cause::QuotedEnable)
 }
