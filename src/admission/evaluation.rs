@@ -54,7 +54,7 @@ impl<'a> Evaluation<'a> {
         let changes_spec = self.subject.old.is_some_and(|old| old["spec"] != object["spec"]);
         let mut findings = self.run(&model, if changes_spec { self.stored_model() } else { None });
         findings.retain(|finding| {
-            !self.is_exempt(finding) && !(changes_spec && ratchet::is_a_cure(finding, self))
+            !(self.is_exempt(finding) || changes_spec && ratchet::is_a_cure(finding, self))
         });
         if let Model::Cluster(cluster) = &model {
             locate(&mut findings, cluster.config.text.unwrap_or_default());
