@@ -45,7 +45,7 @@ pub(super) fn apply(object: &Value, findings: &[&Finding]) -> Option<(Value, Vec
     // From the end backwards, so that the spans of those still to come stay true.
     splices.sort_unstable_by_key(|&(_, span, _)| Reverse(span));
     for (field, span, replacement) in splices {
-        if let Some(Value::String(text)) = reach(&mut edited, &field.steps()) {
+        if let Some(Value::String(text)) = field.place_in(&mut edited) {
             text.replace_range(span.range(), replacement);
         }
     }
@@ -59,7 +59,7 @@ pub(super) fn apply(object: &Value, findings: &[&Finding]) -> Option<(Value, Vec
 
 fn removed_item(edit: &Edit) -> Option<usize> {
     let Edit::Remove(field) = edit else { return None };
-    if let Step::Item { index, .. } = field.steps().last()? { Some(*index) } else { None }
+    if let (_, Step::Item { index, .. }) = field.split_last()? { Some(*index) } else { None }
 }
 
 /// A copy of the object with one field set.
@@ -71,19 +71,18 @@ pub(super) fn with_value(object: &Value, field: &Field, value: Value) -> Value {
 
 fn make(object: &mut Value, edit: &Edit) -> Option<()> {
     match edit {
-        Edit::Set(field, value) => *reach(object, &field.steps())? = value.clone(),
+        Edit::Set(field, value) => *field.place_in(object)? = value.clone(),
         Edit::AppendLine(field, line) => {
-            let slot = reach(object, &field.steps())?;
+            let slot = field.place_in(object)?;
             let text = slot.as_str().unwrap_or_default();
             let separator = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
             *slot = format!("{text}{separator}{line}\n").into();
         }
         Edit::Remove(field) => {
-            let steps = field.steps();
-            let (last, parent) = steps.split_last()?;
-            match (last, reach(object, parent)?) {
+            let (parent, last) = field.split_last()?;
+            match (last, parent.place_in(object)?) {
                 (Step::Key(key), Value::Object(fields)) => fields.remove(&**key),
-                (&&Step::Item { index, .. }, Value::Array(items)) if index < items.len() => {
+                (&Step::Item { index, .. }, Value::Array(items)) if index < items.len() => {
                     Some(items.remove(index))
                 }
                 _ => None,
@@ -99,13 +98,5 @@ fn can_reach<'v>(object: &'v Value, field: &Field) -> Option<&'v Value> {
     field.steps().into_iter().try_fold(object, |value, step| match step {
         Step::Key(key) => (value.is_object() || value.is_null()).then(|| &value[&**key]),
         Step::Item { index, .. } => value.get(index),
-    })
-}
-
-/// The value at a field, creating the objects above it.
-fn reach<'v>(object: &'v mut Value, steps: &[&Step]) -> Option<&'v mut Value> {
-    steps.iter().try_fold(object, |value, step| match step {
-        Step::Key(key) => (value.is_object() || value.is_null()).then(|| &mut value[&**key]),
-        Step::Item { index, .. } => value.get_mut(index),
     })
 }

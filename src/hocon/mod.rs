@@ -21,7 +21,7 @@ pub use object::{Fields, Object};
 pub(crate) use repair::repairs;
 pub(crate) use scanner::is_bare_word;
 pub(crate) use strings::quote;
-pub use tree::{Node, Origin, Value};
+pub use tree::{Node, Origin, Segment, Value};
 
 use crate::report::Span;
 

@@ -39,6 +39,23 @@ pub enum Origin {
     Default,
 }
 
+/// A step of a config path, kept unformatted because few are ever shown.
+#[derive(Debug, Clone, Copy)]
+pub enum Segment<'n> {
+    Key(&'n str),
+    /// Counted from 1, as the broker does.
+    Index(usize),
+}
+
+impl fmt::Display for Segment<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => out.write_str(key),
+            Self::Index(index) => write!(out, "{index}"),
+        }
+    }
+}
+
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
         self.value == other.value
@@ -103,6 +120,12 @@ impl Node {
     /// The elements of an array; none for any other value.
     pub fn elements(&self) -> &[Node] {
         if let Value::Array(elements) = &self.value { elements } else { &[] }
+    }
+
+    /// The fields of an object or the elements of an array, each with the step that leads to it.
+    pub fn children(&self) -> impl Iterator<Item = (Segment<'_>, &Node)> {
+        let fields = self.fields().map(|(key, child)| (Segment::Key(key), child));
+        fields.chain((1..).map(Segment::Index).zip(self.elements()))
     }
 
     /// A field of an object. A null counts as unset, as it does for the broker.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::crd::Intended;
 use super::duplicates;
-use crate::report::{Finding, Severity, Step};
+use crate::report::{Finding, Severity};
 use crate::rules::file::{CONFLICTING_FIELDS, FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNKNOWN_FIELD};
 
 /// A field that the CRD refuses is not judged again by another rule.
@@ -63,12 +63,7 @@ pub(super) fn of_pruned_fields(
 
 /// Does nothing if the place is taken.
 fn put(object: &mut Value, Intended { field, value }: Intended) {
-    let place = field.steps().into_iter().try_fold(object, |parent, step| match step {
-        Step::Key(key) if parent.is_null() || parent.is_object() => Some(&mut parent[key.as_ref()]),
-        Step::Key(_) => None,
-        Step::Item { index, .. } => parent.get_mut(*index),
-    });
-    if let Some(place) = place.filter(|place| place.is_null()) {
+    if let Some(place) = field.place_in(object).filter(|place| place.is_null()) {
         *place = value;
     }
 }

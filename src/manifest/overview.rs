@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::locate::Locator;
 use super::{Checker, Identity, Resource, Source, crd};
 use crate::broker::{Listener, ListenerGroup};
-use crate::operator::{Cluster, Pods, Port, Target};
+use crate::operator::{Cluster, Pods, Port};
 use crate::report::{Certainty, text};
 use crate::resource::{self, Role};
 
@@ -102,16 +102,9 @@ fn routes<'r>(cluster: &'r Cluster<'r>) -> Vec<Route<'r>> {
 }
 
 fn answering<'r>(port: &Port, pods: &'r Pods) -> Option<&'r Listener> {
-    let number = match &port.target {
-        Target::Number(number) => *number,
-        Target::Name(target) => pods.ports.iter().find(|(name, _)| name == target)?.1?,
-        Target::Unknown => return None,
-    };
-    pods.listeners().iter().find(|listener| {
-        listener.enabled != Certainty::Never
-            && listener.port().map(i32::from) == Some(number)
-            && listener.is_udp() == (port.protocol == "UDP")
-    })
+    pods.listeners()
+        .iter()
+        .find(|listener| listener.enabled != Certainty::Never && port.leads_to(listener, pods))
 }
 
 impl Route<'_> {

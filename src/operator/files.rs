@@ -2,7 +2,7 @@
 
 use super::layout::{DATA_DIR, HOME, is_within};
 use super::{Cluster, Pods};
-use crate::hocon::{Node, Origin, Value};
+use crate::hocon::{Node, Origin, Segment, Value};
 use crate::report::Certainty;
 use crate::resource::{Part, Role};
 
@@ -67,20 +67,13 @@ pub(crate) fn named_by(pods: &Pods) -> Vec<NamedFile> {
     files
 }
 
-/// A step of a config path, kept unformatted because few are ever shown.
-enum Segment<'c> {
-    Key(&'c str),
-    Index(usize),
-}
-
 fn collect<'c>(node: &'c Node, path: &mut Vec<Segment<'c>>, is_on: bool, files: &mut Vec<NamedFile>) {
     let switch = node.get("enable").or_else(|| node.get("enabled"));
     // A client's `ssl` block is off unless it says otherwise.
     let is_on_by_default = !matches!(path.last(), Some(Segment::Key("ssl")))
         || matches!(path.first(), Some(Segment::Key("listeners" | "gateway")));
     let is_on = is_on && switch.map_or(is_on_by_default, |switch| switch.as_bool() == Some(true));
-    let elements = node.elements().iter().zip(1..).map(|(element, index)| (Segment::Index(index), element));
-    for (segment, child) in node.fields().map(|(key, child)| (Segment::Key(key), child)).chain(elements) {
+    for (segment, child) in node.children() {
         path.push(segment);
         match &child.value {
             Value::String(text) => files.extend(
@@ -107,13 +100,9 @@ fn named_file(parent: &Node, path: &[Segment], text: &str, origin: Origin) -> Op
         (_, "certfile" | "keyfile" | "cacertfile", _) => (FileUse::Tls, text),
         _ => return None,
     };
-    let name = |segment: &Segment| match segment {
-        Segment::Key(key) => (*key).to_owned(),
-        Segment::Index(index) => index.to_string(),
-    };
     Some(NamedFile {
         path: absolute(written)?,
-        key: path.iter().map(name).collect::<Vec<_>>().join("."),
+        key: path.iter().map(Segment::to_string).collect::<Vec<_>>().join("."),
         usage,
         origin,
     })

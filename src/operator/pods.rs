@@ -110,11 +110,16 @@ impl Pods<'_> {
         self.listeners().iter().find(|listener| key.ends_with(&listener.name) && listener.key() == key)
     }
 
+    /// The port of the broker's container that has this name: its number, if the manifest shows it.
+    pub(crate) fn port_named(&self, name: &str) -> Option<Option<i32>> {
+        self.ports.iter().find(|(own, _)| own == name).map(|&(_, number)| number)
+    }
+
     /// Whether any container of the pod has a port of this name.
     pub(crate) fn has_port_named(&self, name: &str) -> bool {
         let has_it =
             |container: &Part| container.get("ports").items().iter().any(|port| port.json["name"] == name);
-        self.ports.iter().any(|(own, _)| own == name) || self.template.other_containers().iter().any(has_it)
+        self.port_named(name).is_some() || self.template.other_containers().iter().any(has_it)
     }
 
     /// False only if the manifest shows that neither the broker nor a container beside it listens there.

@@ -79,6 +79,16 @@ impl<'a> Port<'a> {
         self.protocol == "UDP"
     }
 
+    /// Whether the manifest shows that this port leads to that listener of these pods.
+    pub(crate) fn leads_to(&self, listener: &Listener, pods: &Pods) -> bool {
+        let target = match &self.target {
+            Target::Number(number) => Some(*number),
+            Target::Name(name) => pods.port_named(name).flatten(),
+            Target::Unknown => None,
+        };
+        target.is_some() && target == listener.port().map(i32::from) && self.is_udp() == listener.is_udp()
+    }
+
     /// The entry of the template's `ports`, if the port is one.
     pub(crate) fn entry(&self) -> Option<&Part<'a>> {
         if let PortSource::Template(part) = &self.source { Some(part) } else { None }
@@ -117,9 +127,7 @@ impl<'a> Service<'a> {
         for port in &self.ports {
             let target = match &port.target {
                 Target::Number(number) => Some(*number),
-                Target::Name(name) => {
-                    pods.ports.iter().find(|(own, _)| own == name).map_or(Some(0), |(_, number)| *number)
-                }
+                Target::Name(name) => pods.port_named(name).unwrap_or(Some(0)),
                 Target::Unknown => None,
             };
             reachable.has_unknown |= target.is_none() && port.entry().is_some();

@@ -2,6 +2,8 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::text;
 
 /// A path in a resource, such as `spec.coreTemplate.spec.env[2]`. The default is the resource itself.
@@ -48,6 +50,19 @@ impl Field {
         }
         steps.reverse();
         steps
+    }
+
+    /// The field above this one, and the step from there.
+    pub(crate) fn split_last(&self) -> Option<&(Field, Step)> {
+        self.0.as_deref()
+    }
+
+    /// This field's value in a resource, creating the objects above it. `None` if an ill-typed value is in the way.
+    pub(crate) fn place_in<'v>(&self, object: &'v mut Value) -> Option<&'v mut Value> {
+        self.steps().into_iter().try_fold(object, |value, step| match step {
+            Step::Key(key) => (value.is_object() || value.is_null()).then(|| &mut value[&**key]),
+            Step::Item { index, .. } => value.get_mut(index),
+        })
     }
 
     /// The path with items given by name, so that reordering a list does not make an old fault new.

@@ -1,7 +1,7 @@
 use super::changes;
 use super::startup::{Startup, for_each_role};
 use crate::broker::{Change, holds_text};
-use crate::hocon::{self, Node, Origin, Value};
+use crate::hocon::{self, Node, Origin, Segment, Value};
 use crate::operator::releases;
 use crate::report::{Edit, Finding, Fix, Severity, Span, secrecy};
 use crate::rules::{Check, Rule};
@@ -45,19 +45,12 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Step<'c> {
-    Key(&'c str),
-    Position(usize),
-}
-
-fn visit<'c>(startup: &Startup, node: &'c Node, path: &mut Vec<Step<'c>>, findings: &mut Vec<Finding>) {
-    let fields = node.fields().map(|(key, child)| (Step::Key(key), child));
-    for (step, child) in fields.chain((1..).map(Step::Position).zip(node.elements())) {
+fn visit<'c>(startup: &Startup, node: &'c Node, path: &mut Vec<Segment<'c>>, findings: &mut Vec<Finding>) {
+    for (step, child) in node.children() {
         path.push(step);
         match (&child.value, child.origin) {
             (Value::String(_) | Value::Integer(_), Origin::Text { value, .. }) => {
-                let change = change(startup.text, value, matches!(step, Step::Position(_)));
+                let change = change(startup.text, value, matches!(step, Segment::Index(_)));
                 findings.extend(change.and_then(|change| finding(startup, child, path, change)));
             }
             _ => visit(startup, child, path, findings),
@@ -88,14 +81,10 @@ fn change(text: &str, span: Span, is_element: bool) -> Option<(Change, Option<Sp
 fn finding(
     startup: &Startup,
     node: &Node,
-    path: &[Step],
+    path: &[Segment],
     (change, meant): (Change, Option<Span>),
 ) -> Option<Finding> {
-    let spell = |step: &Step| match step {
-        Step::Key(key) => (*key).to_owned(),
-        Step::Position(position) => position.to_string(),
-    };
-    let path: Vec<String> = path.iter().map(spell).collect();
+    let path: Vec<String> = path.iter().map(Segment::to_string).collect();
     holds_text(&path, startup.boot.tables.builds).then_some(())?;
     let key = path.join(".");
     let setting = startup.setting(&key, node.origin)?;

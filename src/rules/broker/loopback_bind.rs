@@ -1,7 +1,6 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::{Bind, Listener, ListenerGroup};
 use crate::hocon::Origin;
-use crate::operator::{Pods, Port, Target};
 use crate::report::{Certainty, Finding, Severity, text};
 use crate::rules::{Check, Rule};
 
@@ -50,7 +49,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         if served.role != pods.role || running().any(|other| shares_port(other) && !is_loopback(other)) {
             continue;
         }
-        let Some(port) = service.iter().flat_map(|it| &it.ports).find(|port| leads_to(port, listener, pods))
+        let Some(port) = service.iter().flat_map(|it| &it.ports).find(|port| port.leads_to(listener, pods))
         else {
             continue;
         };
@@ -84,14 +83,3 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
 
 /// Each is compared with every listener and every port.
 const MOST_REPORTED: usize = 64;
-
-fn leads_to(port: &Port, listener: &Listener, pods: &Pods) -> bool {
-    let target = match &port.target {
-        Target::Number(number) => Some(*number),
-        Target::Name(name) => {
-            pods.ports.iter().find(|(known, _)| known == name).and_then(|(_, number)| *number)
-        }
-        Target::Unknown => None,
-    };
-    target == listener.port().map(i32::from) && port.is_udp() == listener.is_udp()
-}

@@ -46,9 +46,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 fn template_port(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, number: i32) -> Option<Finding> {
     let (name, key) = (dashboard.name, dashboard.key);
     let entries = pods.template.list("ports");
-    match pods.ports.iter().find(|(own, _)| own == name) {
+    match pods.port_named(name) {
         // Operator 3's CRD refuses such a port itself.
-        Some(&(_, Some(other))) if other != number && cluster.operator.is(releases::BEFORE_3) => {
+        Some(Some(other)) if other != number && cluster.operator.is(releases::BEFORE_3) => {
             Some(Finding::error(
                 &entries.iter().find(|entry| entry.json["name"] == name)?.field,
                 format!(

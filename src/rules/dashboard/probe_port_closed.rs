@@ -81,8 +81,8 @@ fn check_action(cluster: &Cluster, pods: &Pods, action: &Part, is_http: bool) ->
             )
             .filter(|_| is_http);
         }
-        Some(name) => match pods.ports.iter().find(|(own, _)| own == name) {
-            Some((_, number)) => (*number)?,
+        Some(name) => match pods.port_named(name) {
+            Some(number) => number?,
             None if name.parse::<u16>().is_ok() => {
                 return Some(Finding::error(
                     &port.field,

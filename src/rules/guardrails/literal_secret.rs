@@ -82,13 +82,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 }
 
 fn search(cluster: &Cluster, node: &Node, path: &mut String, findings: &mut Vec<Finding>) {
-    let elements = node.elements().iter().zip(1_usize..).map(|(element, index)| (index.to_string(), element));
-    for (key, child) in
-        node.fields().map(|(key, child)| (text::shown(key).into_owned(), child)).chain(elements)
-    {
+    for (segment, child) in node.children() {
         let length = path.len();
         path.push_str(if length == 0 { "" } else { "." });
-        path.push_str(&key);
+        path.push_str(&text::shown(&segment.to_string()));
         let value = if matches!(child.value, Value::Integer(_)) { Some("0") } else { child.as_str() };
         if value.is_some_and(|value| is_secret(path, value)) {
             let span = child.key_span();

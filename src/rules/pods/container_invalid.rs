@@ -100,7 +100,7 @@ fn check_names(pods: &Pods, findings: &mut Vec<Finding>) {
 fn check_ports(pods: &Pods, findings: &mut Vec<Finding>) {
     for entry in pods.template.list("ports") {
         let (name, number) = (entry.get("name"), entry.get("containerPort"));
-        let is_kept = |written: &str| pods.ports.iter().any(|(kept, _)| kept == written);
+        let is_kept = |written: &str| pods.port_named(written).is_some();
         if name.text().is_some_and(|name| !name.is_empty() && !names::is_port_name(name) && is_kept(name)) {
             findings.push(refused(
                 &name,

@@ -80,19 +80,15 @@ pub(super) fn of_failure(cluster: &Cluster, failure: Failure, fails: &str, outco
 
 /// The innermost setting whose key or value is written at an offset, and its path.
 fn setting_at(node: &Node, offset: usize) -> Option<(String, &Node)> {
-    let elements =
-        (1_usize..).zip(node.elements()).map(|(position, element)| (position.to_string(), element));
-    let mut children = node.fields().map(|(key, field)| (key.to_owned(), field)).chain(elements);
-    children.find_map(|(key, child)| {
+    node.children().find_map(|(key, child)| {
         // The dot before a segment counts as part of it.
         let is_in_key =
             child.key_span().is_some_and(|span| (span.start()..=span.end()).contains(&(offset + 1)));
         let is_in_value = child.value_span().is_some_and(|span| span.range().contains(&offset));
         match setting_at(child, offset) {
             Some((inner, found)) => Some((format!("{key}.{inner}"), found)),
-            None => {
-                (is_in_key || is_in_value && !matches!(child.value, Value::Object(_))).then_some((key, child))
-            }
+            None => (is_in_key || is_in_value && !matches!(child.value, Value::Object(_)))
+                .then(|| (key.to_string(), child)),
         }
     })
 }
