@@ -96,3 +96,14 @@ fn the_fields_that_exempt_a_request_are_not_skipped() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn what_rules_do_not_read_is_skipped_beside_a_null_too() -> Result<()> {
+    // Reading the request whole would fail on this depth.
+    let nested = "[".repeat(200) + &"]".repeat(200);
+    let request = json!({"operation": "CREATE", "object": stored(), "oldObject": null, "options": "NESTED"});
+    let payload = json!({"request": request}).to_string().replace("\"NESTED\"", &nested);
+    let answer = call("validate", payload.as_bytes())?;
+    assert!(answer.to_string().contains("template-without-spec"), "{answer}");
+    Ok(())
+}

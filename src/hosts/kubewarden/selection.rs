@@ -62,7 +62,7 @@ impl<'de> DeserializeSeed<'de> for Selection {
     fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Value, D::Error> {
         match self {
             Whole => Value::deserialize(json),
-            Fields(_) | FieldsStartingWith(_) => json.deserialize_map(self),
+            Fields(_) | FieldsStartingWith(_) => json.deserialize_option(self),
         }
     }
 }
@@ -72,6 +72,15 @@ impl<'de> Visitor<'de> for Selection {
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("an object")
+    }
+
+    /// The API server sends `"oldObject": null` with every creation.
+    fn visit_none<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, json: D) -> Result<Value, D::Error> {
+        json.deserialize_map(self)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
