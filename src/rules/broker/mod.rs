@@ -9,6 +9,7 @@ mod deprecated_config_key;
 mod duplicate_auth_entry;
 mod env_crashes_boot;
 mod env_value_changed;
+mod foreign_bind;
 mod ignored_config_root;
 mod ignored_env_variable;
 mod invalid_config_value;
@@ -61,6 +62,7 @@ family![
     config_value_changed,
     colliding_ports,
     loopback_bind,
+    foreign_bind,
     undefined_zone,
     duplicate_auth_entry,
     optional_client_certificate,
