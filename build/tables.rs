@@ -85,8 +85,10 @@ impl<'f> Lowering<'f> {
                 let (name, names) = (texts.add(key)?, texts.add(&row.names)?);
                 // An alias is never missing: its main name is.
                 let (builds, needed) = (masks.add(mask)?, masks.add(std::mem::take(&mut needed))?);
+                let outline = (key.bytes().next().context("a key is empty")?, u8::try_from(key.len())?);
                 let field = format!("name: {name}, names: {names}, builds: {builds}, needed: {needed}");
-                fields.push((key, format!("Field {{ {field}, of: TypeId({}) }}", of.id)));
+                fields
+                    .push((key, format!("Field {{ outline: {outline:?}, {field}, of: TypeId({}) }}", of.id)));
             }
         }
         fields.sort_by_key(|&(key, _)| key);

@@ -1,7 +1,5 @@
 //! `EMQX_*` variables, applied to a config as the broker applies them.
 
-use std::collections::BTreeMap;
-
 use super::{Builds, Change, Crash, Fault, FaultKind, lookup};
 use crate::hocon::{self, Dialect, ErrorKind, Node, Options, Origin, Route, Value};
 
@@ -31,12 +29,10 @@ pub(super) fn apply(
     dialect: Dialect,
     faults: &mut Vec<Fault>,
 ) -> Vec<Builds> {
-    let mut by_name: BTreeMap<Box<str>, usize> = BTreeMap::new();
-    for (index, variable) in env.iter().enumerate().filter(|(_, it)| it.name.len() <= LONGEST_NAME) {
-        by_name.insert(variable.name.as_str().into(), index);
-    }
+    let mut by_name: Vec<usize> = (0..env.len()).filter(|&at| env[at].name.len() <= LONGEST_NAME).collect();
+    by_name.sort_unstable_by_key(|&at| &env[at].name);
     let mut applied = vec![Builds::NONE; env.len()];
-    for &index in by_name.values() {
+    for index in by_name {
         let Some(path) = variable_path(&env[index].name) else { continue };
         let origin = Origin::Variable(index);
         let mut report = |kind, builds| faults.push(Fault::new(kind, path.clone(), origin, builds));

@@ -7,16 +7,16 @@ use super::schema::{Kind, ROOTS, Type, TypeId};
 /// this looks into all members of a union.
 pub(super) fn types_at(path: &[String], builds: Builds) -> Vec<(TypeId, Builds)> {
     let mut found = Vec::new();
-    descend(ROOTS, path, builds, &mut found);
+    descend(ROOTS, path, builds, &mut |of, builds| found.push((of, builds)));
     found
 }
 
-fn descend(of: TypeId, path: &[String], builds: Builds, found: &mut Vec<(TypeId, Builds)>) {
+fn descend(of: TypeId, path: &[String], builds: Builds, found: &mut dyn FnMut(TypeId, Builds)) {
     match (of.shape(), path.split_first()) {
         (Type::Union(members, _), _) => {
             members.iter().for_each(|member| descend(member, path, builds, found))
         }
-        (_, None) | (Type::Deprecated, _) => found.push((of, builds)),
+        (_, None) | (Type::Deprecated, _) => found(of, builds),
         (Type::Struct(fields), Some((key, rest))) => {
             fields
                 .named(key, builds)
@@ -32,7 +32,9 @@ fn descend(of: TypeId, path: &[String], builds: Builds, found: &mut Vec<(TypeId,
 
 /// Those of `builds` whose schema has the path.
 pub(crate) fn builds_with(path: &[String], builds: Builds) -> Builds {
-    types_at(path, builds).into_iter().fold(Builds::NONE, |all, (_, builds)| all | builds)
+    let mut having = Builds::NONE;
+    descend(ROOTS, path, builds, &mut |_, builds| having |= builds);
+    having
 }
 
 /// Whether the setting is free text, in which every character counts.

@@ -78,6 +78,8 @@ pub(super) struct Bounds {
 
 /// One spelling of a key of a struct.
 pub(super) struct Field {
+    /// The first byte and the length of the name, so that a search seldom has to look at the text.
+    outline: (u8, u8),
     name: u16,
     names: u16,
     builds: u16,
@@ -165,10 +167,11 @@ impl Fields {
     }
 
     fn forms(self, name: &[u8]) -> &'static [Field] {
-        // Comparing the bytes in place costs less than calling `memcmp`, since the first one mostly decides.
-        let rest = &self.0[self.0.partition_point(|field| bytes(field.name).iter().lt(name))..];
-        let id = rest.first().map(|first| first.name).filter(|&id| bytes(id) == name);
-        &rest[..rest.iter().take_while(|field| Some(field.name) == id).count()]
+        let (Some(&initial), Ok(length)) = (name.first(), u8::try_from(name.len())) else { return &[] };
+        let is_it = |field: &Field| field.outline == (initial, length) && bytes(field.name) == name;
+        let Some(first) = self.0.iter().position(is_it) else { return &[] };
+        let rest = &self.0[first..];
+        &rest[..rest.iter().take_while(|field| field.name == rest[0].name).count()]
     }
 
     pub(super) fn has(self, name: &str, builds: Builds) -> bool {

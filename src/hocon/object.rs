@@ -2,9 +2,14 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::iter::successors;
 
+use compact_str::CompactString;
+
 use super::Node;
 
 pub type Object = Fields<Node>;
+
+/// Most keys are short enough to need no allocation.
+pub type Name = CompactString;
 
 /// Fields in the order of their first definition.
 ///
@@ -12,7 +17,7 @@ pub type Object = Fields<Node>;
 /// a list, which gains an index once it is long enough for a search to matter.
 #[derive(Debug, Clone)]
 pub struct Fields<T> {
-    fields: Vec<(Box<str>, T)>,
+    fields: Vec<(Name, T)>,
     index: Option<Box<Index>>,
 }
 
@@ -85,12 +90,21 @@ impl<T> Fields<T> {
         Some(node)
     }
 
-    pub(super) fn push_new(&mut self, key: Box<str>, node: T) {
+    pub fn retain(&mut self, keeps: &dyn Fn(&str) -> bool) {
+        let length = self.len();
+        self.fields.retain(|(key, _)| keeps(key));
+        if self.len() < length {
+            self.reindex();
+        }
+    }
+
+    pub(super) fn push_new(&mut self, key: Name, node: T) {
         if let Some(index) = &mut self.index {
             index.add(&key, self.fields.len());
         }
         if self.fields.is_empty() {
-            self.fields.reserve_exact(1);
+            self.fields = vec![(key, node)];
+            return;
         }
         self.fields.push((key, node));
         if self.index.is_none() {
@@ -124,7 +138,7 @@ impl PartialEq for Object {
 }
 
 impl<T> IntoIterator for Fields<T> {
-    type Item = (Box<str>, T);
+    type Item = (Name, T);
     type IntoIter = std::vec::IntoIter<Self::Item>;
 
     fn into_iter(self) -> Self::IntoIter {

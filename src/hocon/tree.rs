@@ -1,5 +1,6 @@
 use std::fmt::{self, Write};
 
+use super::object::Name;
 use super::{Error, ErrorKind, Object};
 use crate::report::Span;
 
@@ -167,7 +168,7 @@ impl Node {
 }
 
 impl Object {
-    pub(super) fn merge_field(&mut self, key: Box<str>, node: Node) -> Result<(), Error> {
+    pub(super) fn merge_field(&mut self, key: Name, node: Node) -> Result<(), Error> {
         match self.get_mut(&key) {
             Some(earlier) => earlier.merge(node),
             None => {
@@ -185,7 +186,7 @@ fn is_index(key: &str) -> bool {
 
 fn merge_elements(elements: &mut Vec<Node>, fields: Object) -> Result<(), Error> {
     // An index that does not fit is out of range, and so is 0.
-    let mut updates: Vec<(usize, Box<str>, Node)> =
+    let mut updates: Vec<(usize, Name, Node)> =
         fields.into_iter().map(|(key, node)| (key.parse().unwrap_or(0), key, node)).collect();
     // Of two spellings of one index, such as `01` and `1`, the later in byte order wins.
     updates.sort_unstable_by(|left, right| (left.0, &left.1).cmp(&(right.0, &right.1)));

@@ -45,7 +45,7 @@ impl Outcome {
                 return Self { faults: attribute(faults.found, &parsed.runaway_comments), ..Self::default() };
             }
         };
-        let received = Receiver { usage, options, faults: &mut faults }.node(&parsed.root);
+        let received = Receiver { usage, options, faults: &mut faults }.node(parsed.root);
         if let Some(meant) = meant {
             compare::compare(&meant.root, Some(&received), &mut faults);
             for include in meant.includes.iter().filter(|_| usage.prints_file()) {
@@ -91,7 +91,7 @@ fn compare_ports(meant: &Node, read: &Entry, usage: &Usage, options: Options, fa
         let theirs = match key.split('.').try_fold(read, Entry::get) {
             Some(entry) => {
                 let faults = &mut Faults::new(faults.text);
-                bind::port_of(Some(&Receiver { usage, options, faults }.node(entry)))
+                bind::port_of(Some(&Receiver { usage, options, faults }.node(entry.clone())))
             }
             None => Some(default),
         };

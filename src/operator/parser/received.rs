@@ -3,7 +3,7 @@
 use super::fault::{FaultKind, Faults};
 use super::tree::{Entry, Item};
 use super::{Usage, is_rejected, print};
-use crate::hocon::{self, Dialect, Node, Object, Options, Origin, Route, Value};
+use crate::hocon::{self, Dialect, Fields, Node, Object, Options, Origin, Route, Value};
 use crate::report::Span;
 
 pub(super) struct Receiver<'f, 't> {
@@ -14,23 +14,25 @@ pub(super) struct Receiver<'f, 't> {
 
 impl Receiver<'_, '_> {
     /// A value that the broker cannot read is noted as a fault, and is unknown in the tree.
-    pub fn node(&mut self, entry: &Entry) -> Node {
+    /// The entry is used up as it goes, so that a large config is not held twice over.
+    pub fn node(&mut self, entry: Entry) -> Node {
+        let origin = Origin::Text { key: entry.key, value: entry.value };
         let is_variable = || self.options.flux_variables && entry.value.of(self.faults.text).contains("${");
-        let value = match &entry.item {
-            Item::Object(_) => return self.object(entry),
+        let value = match entry.item {
+            Item::Object(fields) => return self.object(fields, origin),
             Item::Array(elements) => Value::Array(
-                elements.iter().zip(1_usize..).map(|(entry, at)| self.element(entry, at)).collect(),
+                elements.into_iter().zip(1_usize..).map(|(entry, at)| self.element(entry, at)).collect(),
             ),
             _ if is_variable() => Value::Unknown,
-            Item::Integer(integer) => Value::Integer(*integer),
+            Item::Integer(integer) => Value::Integer(integer),
             Item::Keyword(word) => word.parse().map_or(Value::Null, Value::Bool),
-            Item::Text(text) if survives(text) => Value::String(text.to_string()),
-            _ => self.scalar(entry),
+            Item::Text(text) if survives(&text) => Value::String(text.into_owned()),
+            _ => self.scalar(&entry),
         };
-        Node::new(value, Origin::Text { key: entry.key, value: entry.value })
+        Node::new(value, origin)
     }
 
-    fn element(&mut self, entry: &Entry, position: usize) -> Node {
+    fn element(&mut self, entry: Entry, position: usize) -> Node {
         let outer = self.faults.enter(&position.to_string());
         let node = self.node(entry);
         self.faults.leave(outer);
@@ -54,10 +56,10 @@ impl Receiver<'_, '_> {
         Ok(value)
     }
 
-    fn object(&mut self, entry: &Entry) -> Node {
-        let origin = Origin::Text { key: entry.key, value: entry.value };
+    fn object(&mut self, entries: Fields<Entry>, origin: Origin) -> Node {
         let (mut fields, mut dotted) = (Object::default(), Vec::new());
-        for (key, field) in entry.fields() {
+        for (key, field) in entries {
+            let key = key.as_str();
             if key.starts_with('.') && field.key.of(self.faults.text) == key {
                 self.faults.add(FaultKind::NumericSegment, field.key, field.key.to(field.value));
                 continue;
