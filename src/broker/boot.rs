@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 
 use super::schema::ROOTS;
-use super::{Broker, Fault, Listener, Tables, Variable, canonical, check, env, listeners};
-use crate::hocon::{Dialect, Node};
+use super::{Broker, Builds, Fault, Listener, Tables, Variable, canonical, check, env, listeners};
+use crate::hocon::{Dialect, Node, Value};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Boot {
     /// The file with the variables applied, keys under their main names, and lists as arrays even where an object
-    /// was written. No defaults are filled in.
+    /// was written. No defaults are filled in, and roots that the broker ignores are left out.
     pub config: Node,
     pub listeners: Vec<Listener>,
     pub tables: Tables,
@@ -30,12 +30,20 @@ pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable]) -> Boot 
     let applied =
         env::apply(&mut config, env, tables.builds, Dialect::of(broker.candidates().last), &mut faults);
     check::value_of_type(ROOTS, &config, tables.builds, &applied, &mut faults);
+    drop_ignored_roots(&mut config, tables.builds);
     canonical::rewrite(&mut config, tables.builds.newest());
     check::whole_config(&config, env, tables.builds, &mut faults);
     if tables.builds != tables.builds.newest() {
         faults = merged(faults);
     }
     Boot { listeners: listeners::effective(broker, &config, env), config, tables, faults }
+}
+
+/// Nothing that is written under such a root has any effect, so no rule may judge it.
+fn drop_ignored_roots(config: &mut Node, builds: Builds) {
+    if let Value::Object(roots) = &mut config.value {
+        roots.retain(&|root| ROOTS.fields().has(root, builds));
+    }
 }
 
 /// Where builds have different types for a key, the checker meets the same fault once for each type.

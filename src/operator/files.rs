@@ -69,10 +69,8 @@ pub(crate) fn named_by(pods: &Pods) -> Vec<NamedFile> {
 
 fn collect<'c>(node: &'c Node, path: &mut Vec<Segment<'c>>, is_on: bool, files: &mut Vec<NamedFile>) {
     let switch = node.get("enable").or_else(|| node.get("enabled"));
-    // A client's `ssl` block is off unless it says otherwise.
-    let is_on_by_default = !matches!(path.last(), Some(Segment::Key("ssl")))
-        || matches!(path.first(), Some(Segment::Key("listeners" | "gateway")));
-    let is_on = is_on && switch.map_or(is_on_by_default, |switch| switch.as_bool() == Some(true));
+    let is_on =
+        is_on && switch.map_or_else(|| is_on_unasked(node, path), |switch| switch.as_bool() == Some(true));
     for (segment, child) in node.children() {
         path.push(segment);
         match &child.value {
@@ -83,6 +81,22 @@ fn collect<'c>(node: &'c Node, path: &mut Vec<Segment<'c>>, is_on: bool, files: 
             _ => {}
         }
         path.pop();
+    }
+}
+
+/// Whether a block without a switch of its own is in use. A client's TLS settings are not.
+fn is_on_unasked(block: &Node, path: &[Segment]) -> bool {
+    use Segment::Key;
+    match path {
+        [Key("rpc")] => block.get("protocol").and_then(Node::as_str) == Some("ssl"),
+        // Here `ssl` is a transport, or a listener's name.
+        [Key("listeners"), below @ ..] | [Key("gateway"), _, Key("listeners"), below @ ..]
+            if below.len() <= 2 =>
+        {
+            true
+        }
+        [.., Key("ssl")] | [.., Key("etcd" | "exporter" | "handler"), Key("ssl_options")] => false,
+        _ => true,
     }
 }
 
