@@ -1,5 +1,6 @@
 use super::configs;
 use super::read_only_root_changed::read_only_roots;
+use crate::broker::builds_with;
 use crate::hocon::Node;
 use crate::operator::{Cluster, releases};
 use crate::report::{Finding, secrecy, text};
@@ -37,17 +38,16 @@ rule! {
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let Some((before, after)) = configs(old, new) else { return };
     // A key that stopped the broker from booting never ran, and deleting it is the cure.
-    if old.cores().boot.as_ref().is_some_and(|boot| !boot.loads()) {
-        return;
-    }
+    let Some(boot) = old.cores().boot.as_ref().filter(|boot| boot.loads()) else { return };
+    let was_read = |root: &str| !builds_with(&[root.to_owned()], boot.tables.builds).is_empty();
     let replaces = new.emqx.spec.json["config"]["mode"]
         .as_str()
         .is_some_and(|mode| mode.eq_ignore_ascii_case("replace"));
     let read_only = read_only_roots(new);
     let running = new.cores().config();
-    let mut roots = before
-        .fields()
-        .filter(|(root, _)| !(read_only.contains(root) || replaces && after.get(root).is_some()));
+    let mut roots = before.fields().filter(|(root, _)| {
+        !(read_only.contains(root) || replaces && after.get(root).is_some()) && was_read(root)
+    });
     let Some((key, node)) = roots.find_map(|(root, node)| {
         removed(root, node, after.get(root), running.and_then(|config| config.get(root)))
     }) else {
