@@ -22,6 +22,8 @@ pub(crate) struct Cluster<'a> {
     pub dashboard_ports: Vec<DashboardPort>,
     /// The cores, then the replicants if there are any.
     pub pods: Vec<Pods<'a>>,
+    /// A ReplicaSet of no pods, which the API server can refuse all the same.
+    pub idle_replicants: Option<Pods<'a>>,
     /// `None` if the operator makes no such Service.
     pub listeners_service: Option<Service<'a>>,
     pub dashboard_service: Option<Service<'a>>,
@@ -48,7 +50,8 @@ impl<'a> Cluster<'a> {
             config: &config,
             dashboard: &dashboard_ports,
         };
-        let pods: Vec<Pods> = Role::BOTH.into_iter().filter_map(|role| blueprint.pods(role)).collect();
+        let mut pods: Vec<Pods> = Role::BOTH.into_iter().filter_map(|role| blueprint.pods(role)).collect();
+        let idle_replicants = pods.pop_if(|pods| pods.role == Role::Replicant && pods.replicas == Some(0));
         let listeners_service = pods.first().and_then(|cores| {
             listener_ports::listeners_service(
                 emqx.service_template(ServiceKind::Listeners),
@@ -67,6 +70,7 @@ impl<'a> Cluster<'a> {
             config,
             dashboard_ports,
             pods,
+            idle_replicants,
             listeners_service,
             dashboard_service,
         }
@@ -78,6 +82,11 @@ impl<'a> Cluster<'a> {
 
     pub(crate) fn replicants(&self) -> Option<&Pods<'a>> {
         self.pods.get(1)
+    }
+
+    /// Every set of pods that the operator sends to the API server, whether or not it has any.
+    pub(crate) fn pod_sets(&self) -> impl Iterator<Item = &Pods<'a>> {
+        self.pods.iter().chain(&self.idle_replicants)
     }
 
     /// The pods that clients reach through the listeners Service.

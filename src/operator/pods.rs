@@ -5,7 +5,7 @@ use super::{Config, DashboardPort, Environment, Operator, env, layout, releases}
 use crate::broker::{self, Bind, Boot, Broker, Listener, Variable};
 use crate::hocon::{Node, Origin, Value};
 use crate::report::Certainty;
-use crate::resource::{Emqx, Part, Role, Template};
+use crate::resource::{ApiVersion, Emqx, Part, Role, Template};
 
 pub(crate) struct Pods<'a> {
     pub role: Role,
@@ -29,11 +29,16 @@ pub(super) struct Blueprint<'b, 'a> {
 }
 
 impl<'a> Blueprint<'_, 'a> {
-    /// `None` if there are no replicants.
+    /// `None` if the operator makes no set of replicants.
     pub(super) fn pods(&self, role: Role) -> Option<Pods<'a>> {
         let template = self.emqx.template(role);
         let replicas = template.replicas(self.operator.version);
-        if role == Role::Replicant && replicas.is_some_and(|count| count <= 0) {
+        let makes_empty_set = self.operator.is(releases::MAKES_EMPTY_REPLICA_SET)
+            && self.emqx.api == ApiVersion::V2beta1
+            && template.spec.has("replicas");
+        if role == Role::Replicant
+            && replicas.is_some_and(|count| count < 0 || count == 0 && !makes_empty_set)
+        {
             return None;
         }
         let ports = container_ports::container_ports(&template, self.dashboard, self.operator);

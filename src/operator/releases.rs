@@ -32,6 +32,8 @@ pub(crate) const REPRINTS_CONFIG: Releases = in_2_2(6, 23);
 pub(crate) const USES_GO_HOCON: Releases = Releases::up_to(v(2, 3, 1));
 /// No webhook refuses a text that this parser rejects, and the reconciler does not look at its error.
 pub(crate) const PANICS_ON_REJECTED_CONFIG: Releases = in_2_2(1, 4);
+/// The stored print is parsed and compared with the new config, with no check of errors or of kinds of value.
+pub(crate) const COMPARES_CONFIG_TREES: Releases = in_2_2(11, 15);
 /// Defaults may be put before the text.
 pub(crate) const PREFIXES_CONFIG: Releases = to_2_3_from_2_2(0);
 /// The pods get default binds followed by the text as it is.
@@ -72,12 +74,16 @@ pub(crate) const INJECTS_DASHBOARD_BIND: Releases = in_2_2(1, ANY);
 pub(crate) const KNOWS_DASHBOARD_HTTPS: Releases = Releases::since(v(2, 2, 4));
 
 // Pods.
-pub(crate) const CRASHES_ON_CORES_WITHOUT_SPEC: Releases = in_2_2(1, ANY);
+/// No webhook of the operator's own gives a template its `spec`.
+pub(crate) const KEEPS_TEMPLATES_AS_WRITTEN: Releases = to_2_3_from_2_2(1);
+pub(crate) const TRUSTS_HISTORY_LIMIT: Releases = in_2_2(2, ANY);
+/// A replicant template with 0 replicas gets a ReplicaSet too.
+pub(crate) const MAKES_EMPTY_REPLICA_SET: Releases = SERIES_2_2;
 pub(crate) const CRASHES_ON_REMOVED_REPLICANTS: Releases = in_2_2(0, 11);
 pub(crate) const ABANDONS_REMOVED_REPLICANTS: Releases = in_2_2(12, ANY);
 pub(crate) const ALLOWS_ONE_CORE_WITH_REPLICANTS: Releases = to_2_3_from_2_2(1);
 pub(crate) const API_KEYS_FROM_SECRETS: Releases = Releases::since(v(2, 2, 4));
-pub(crate) const STALLS_ON_ZERO_REPLICANTS: Releases = in_2_2(2, 11);
+pub(crate) const STALLS_ON_ZERO_REPLICANTS: Releases = in_2_2(0, 11);
 pub(crate) const WANTS_TWO_TO_FOUR_CORES: Releases = in_2_2(0, 0);
 pub(crate) const SELECTS_BY_RESOURCE_LABELS: Releases = in_2_2(0, 0);
 pub(crate) const TEMPLATE_LABELS_WIN: Releases = FROM_2_3;

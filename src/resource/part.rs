@@ -80,8 +80,12 @@ impl<'a> Part<'a> {
     /// The items of a list; none for any other value.
     pub(crate) fn items(&self) -> Vec<Self> {
         let items = self.json.as_array().into_iter().flatten().enumerate();
+        // The operator's own write leaves an empty name out.
         let name_of = |item: &Value| {
-            ["mountPath", "name", "key"].iter().find_map(|key| item[key].as_str()).map(str::to_owned)
+            ["mountPath", "name", "key"]
+                .iter()
+                .find_map(|key| item[key].as_str().filter(|name| !name.is_empty()))
+                .map(str::to_owned)
         };
         items.map(|(index, item)| self.child(item, self.field.item(index, name_of(item)))).collect()
     }

@@ -106,9 +106,15 @@ impl<'a> Template<'a> {
         })
     }
 
+    /// Go tells an empty `storageClassName` from an absent one.
+    pub(crate) fn has_claim(&self) -> bool {
+        let claim = self.claim();
+        !claim.is_empty() || claim.has("storageClassName")
+    }
+
     /// Whether the data directory outlives a pod.
     pub(crate) fn is_persistent(&self) -> bool {
-        self.role == Role::Core && (self.api == ApiVersion::V3beta1 || !self.claim().is_empty())
+        self.role == Role::Core && (self.api == ApiVersion::V3beta1 || self.has_claim())
     }
 
     /// The probes that are written.

@@ -6,6 +6,7 @@ mod rule;
 pub(crate) mod broker;
 mod budgets;
 mod dashboard;
+mod demands;
 pub(crate) mod file;
 mod guardrails;
 mod overrides;

@@ -12,6 +12,7 @@ mod gatekeeper;
 mod hosts;
 mod kubewarden;
 mod manifests;
+mod pods;
 mod registry;
 mod rego;
 mod restart;
@@ -62,7 +63,12 @@ fn main() -> ExitCode {
             &[admission::WARN_ONLY, own].concat(),
         );
     }
-    suite.add("api-server", &[], Cluster::start, &[services::SCENARIOS, manifests::BUILT_IN].concat());
+    suite.add(
+        "api-server",
+        &[],
+        Cluster::start,
+        &[services::SCENARIOS, pods::SCENARIOS, manifests::BUILT_IN].concat(),
+    );
     suite.add("engine-crds", &[upstream], Cluster::start, manifests::ENGINES);
     suite.add("opa", &[], tools::scratch, rego::SCENARIOS);
     suite.add("registry", &[], registry::Registry::start, registry::SCENARIOS);

@@ -19,6 +19,10 @@ pub(crate) enum FaultKind {
     ChangedValue,
     /// The broker reads the printed value, but the operator's own parser does not.
     NotReadBack,
+    /// The operator reads its print of a listener, but not its print of that, and passes over the whole transport.
+    LosesListeners,
+    /// The operator cannot read its own print, and goes on without looking at the error.
+    PanicsOnPrint,
     /// An optional substitution without a target, on printing which the operator panics.
     Unprintable,
     /// The key needs its quotes, and is printed without them.
@@ -71,8 +75,13 @@ impl<'t> Faults<'t> {
         self.path.truncate(outer);
     }
 
+    /// The root that the node in hand lies under.
+    pub fn root(&self) -> Option<&str> {
+        self.path.split('.').nth(1)
+    }
+
     pub fn add(&mut self, kind: FaultKind, key: Span, span: Span) {
-        if self.path.split('.').nth(1).is_some_and(|root| self.unprinted_roots.contains(&root)) {
+        if self.root().is_some_and(|root| self.unprinted_roots.contains(&root)) {
             return;
         }
         let path = self.path.get(1..).filter(|_| !secrecy::follows_sensitive_key(self.text, key.start()));

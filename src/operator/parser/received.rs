@@ -2,8 +2,9 @@
 
 use super::fault::{FaultKind, Faults};
 use super::tree::{Entry, Item};
-use super::{Usage, is_rejected, print};
+use super::{Prediction, Usage, is_rejected, predict, print};
 use crate::hocon::{self, Dialect, Fields, Node, Object, Options, Origin, Route, Value};
+use crate::operator::releases;
 use crate::report::Span;
 
 pub(super) struct Receiver<'f, 't> {
@@ -49,11 +50,22 @@ impl Receiver<'_, '_> {
     fn printed_value(&self, entry: &Entry) -> Result<Value, FaultKind> {
         let library = self.usage.library;
         let printed = print::printed(entry, library).map_err(|_| FaultKind::Unprintable)?;
-        let value = broker_value(&printed, self.options.dialect).ok_or(FaultKind::UnreadableValue)?;
-        if self.usage.reads_its_print() && is_rejected(&format!("{{k:{printed}, l:0}}"), library) {
-            return Err(FaultKind::NotReadBack);
+        let in_object = format!("{{k:{printed}, l:0}}");
+        let is_read_back = !(self.usage.reads_its_print() && is_rejected(&in_object, library));
+        if !is_read_back && self.usage.operator.is(releases::COMPARES_CONFIG_TREES) {
+            return Err(FaultKind::PanicsOnPrint);
         }
-        Ok(value)
+        let value = broker_value(&printed, self.options.dialect).ok_or(FaultKind::UnreadableValue)?;
+        let fails_second_time = || {
+            self.usage.prints_listeners_twice()
+                && matches!(predict(&in_object, library), Prediction::Prints(again) if is_rejected(&again, library))
+        };
+        match self.faults.root() {
+            _ if !is_read_back => Err(FaultKind::NotReadBack),
+            Some("listeners") if fails_second_time() => Err(FaultKind::LosesListeners),
+            Some("gateway") if fails_second_time() => Err(FaultKind::PanicsOnPrint),
+            _ => Ok(value),
+        }
     }
 
     fn object(&mut self, entries: Fields<Entry>, origin: Origin) -> Node {

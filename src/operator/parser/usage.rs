@@ -67,6 +67,11 @@ impl Usage {
         self.printing == Printing::Always
     }
 
+    /// Whether it prints and parses each group of listeners and each gateway of its print once more.
+    pub(super) fn prints_listeners_twice(&self) -> bool {
+        self.reads_listeners && self.operator.is(releases::PORTS_FROM_CONFIG)
+    }
+
     /// Whether it parses its own print: in its webhook, or to find the ports of its Services.
     pub(super) fn reads_its_print(&self) -> bool {
         self.operator.is(releases::BEFORE_2_2) || self.operator.is(releases::PORTS_FROM_CONFIG)

@@ -40,7 +40,7 @@ fn refused(part: &Part, fault: &str, help: &str) -> Finding {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for pods in &cluster.pods {
+    for pods in cluster.pod_sets() {
         check_names(pods, findings);
         check_ports(pods, findings);
         for (_, entry) in
@@ -58,20 +58,25 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         }) {
             findings.push(refused(entry, "this variable's name has a `=`", "put the value in `value`"));
         }
-        if pods.template.spec.has("resources") {
-            let resources = pods.template.spec.get("resources");
-            for (name, request) in resources.get("requests").entries() {
-                if quantity(request.json)
-                    .zip(quantity(&resources.json["limits"][name]))
-                    .is_some_and(|(request, limit)| request > limit)
-                {
-                    findings.push(refused(
-                        &request,
-                        "this request is above its limit",
-                        "lower the request, or raise the limit",
-                    ));
-                }
-            }
+        for container in pods.template.other_containers().iter().chain([&pods.template.spec]) {
+            check_requests(container, findings);
+        }
+    }
+}
+
+fn check_requests(container: &Part, findings: &mut Vec<Finding>) {
+    let limits = &container.json["resources"]["limits"];
+    if limits.is_null() {
+        return;
+    }
+    for (name, request) in container.at("resources.requests").entries() {
+        if quantity(request.json).zip(quantity(&limits[name])).is_some_and(|(request, limit)| request > limit)
+        {
+            findings.push(refused(
+                &request,
+                "this request is above its limit",
+                "lower the request, or raise the limit",
+            ));
         }
     }
 }
@@ -100,8 +105,12 @@ fn check_names(pods: &Pods, findings: &mut Vec<Finding>) {
 fn check_ports(pods: &Pods, findings: &mut Vec<Finding>) {
     for entry in pods.template.list("ports") {
         let (name, number) = (entry.get("name"), entry.get("containerPort"));
-        let is_kept = |written: &str| pods.port_named(written).is_some();
-        if name.text().is_some_and(|name| !name.is_empty() && !names::is_port_name(name) && is_kept(name)) {
+        // The operator drops a port whose name or number an earlier one has.
+        let kept = pods.port_named(name.json.as_str().unwrap_or_default());
+        if kept.is_none_or(|kept| kept.is_some_and(|kept| number.integer() != Some(kept.into()))) {
+            continue;
+        }
+        if name.text().is_some_and(|name| !name.is_empty() && !names::is_port_name(name)) {
             findings.push(refused(
                 &name,
                 "this is not a valid port name",

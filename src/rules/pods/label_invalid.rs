@@ -1,6 +1,6 @@
-use crate::operator::Cluster;
+use crate::operator::{Cluster, layout, releases};
 use crate::report::{Finding, names};
-use crate::resource::Part;
+use crate::resource::{Part, Role};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -32,9 +32,12 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let is_replaced = |label: &str| {
+        !cluster.operator.is(releases::TEMPLATE_LABELS_WIN)
+            && layout::label_value(&cluster.emqx, Role::Core, label).is_some()
+    };
     let templates = cluster
-        .pods
-        .iter()
+        .pod_sets()
         .map(|pods| &pods.template.whole)
         .chain(cluster.services().map(|service| &service.template.whole));
     for metadata in
@@ -52,7 +55,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         for (key, value) in metadata.get("labels").entries() {
             if is_bad_key(key) {
                 report(&value, "label's key");
-            } else if value.text().is_some_and(|value| !names::is_label_value(value)) {
+            } else if value.text().is_some_and(|value| !names::is_label_value(value)) && !is_replaced(key) {
                 report(&value, "label's value");
             }
         }

@@ -1,10 +1,15 @@
 //! Templates that give no working pods.
 
 mod container_invalid;
+mod empty_pull_secret;
+mod endless_rollout;
 mod label_invalid;
 mod labels_missing_on_pods;
 mod name_unusable;
+mod negative_history_limit;
 mod pod_cannot_start;
+mod pod_field_invalid;
+mod pod_fields;
 mod replica_count;
 mod reserved_label;
 mod single_core_with_replicants;
@@ -17,6 +22,8 @@ use super::Rule;
 
 pub(super) const RULES: &[Rule] = &[
     template_without_spec::RULE,
+    empty_pull_secret::RULE,
+    negative_history_limit::RULE,
     zero_replicants::RULE,
     replica_count::RULE,
     single_core_with_replicants::RULE,
@@ -25,7 +32,9 @@ pub(super) const RULES: &[Rule] = &[
     reserved_label::RULE,
     labels_missing_on_pods::RULE,
     container_invalid::RULE,
+    pod_field_invalid::RULE,
     pod_cannot_start::RULE,
+    endless_rollout::RULE,
     variable_missing_on_replicants::RULE,
     spread_constraints_ignored::RULE,
 ];

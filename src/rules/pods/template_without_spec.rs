@@ -36,7 +36,7 @@ rule! {
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/1098>
-    Rule::new("template-without-spec", Check::Cluster(check)).on(releases::BLUE_GREEN).protecting_the_operator()
+    Rule::new("template-without-spec", Check::Cluster(check)).on(releases::KEEPS_TEMPLATES_AS_WRITTEN).protecting_the_operator()
 }
 
 const DEFAULT_CORES: i64 = 2;
@@ -49,7 +49,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
     let cores = emqx.template(Role::Core);
     let lacks_core_spec = !emqx.spec.is_set() || cores.whole.json.is_object() && !cores.spec.is_set();
-    if lacks_core_spec && operator.is(releases::CRASHES_ON_CORES_WITHOUT_SPEC) {
+    if lacks_core_spec && operator.is(releases::SERIES_2_2) {
         let edit = Edit::Set(cores.spec.field.key("replicas"), DEFAULT_CORES.into());
         findings.push(
             Finding::error(

@@ -8,6 +8,7 @@ mod listener_without_bind;
 mod load_balancer_class;
 mod node_ports_unpinned;
 mod privileged_port;
+mod service_fields;
 mod service_port_duplicate;
 mod service_port_unserved;
 mod service_ports_unordered;

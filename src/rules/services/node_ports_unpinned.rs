@@ -28,7 +28,7 @@ rule! {
     ///     spec:
     ///       type: LoadBalancer
     ///       ports:
-    ///         - {name: dashboard, port: 18083, nodePort: 31083}
+    ///         - {name: dashboard, port: 18083, targetPort: 18083, nodePort: 31083}
     /// ```
     ///
     /// ## Report

@@ -1,15 +1,16 @@
 use std::collections::BTreeSet;
 
+use super::service_fields;
 use crate::operator::{Cluster, Port, Service, Target};
-use crate::report::{Finding, names, text};
+use crate::report::{Finding, names};
 use crate::resource::{Part, ServiceTemplate};
 use crate::rules::{Check, Rule};
 
 rule! {
     /// A Service template that the API server will refuse.
     ///
-    /// The CRD checks only the shape of a template, so a wrong protocol, type, port name or node port is stored. The
-    /// operator then fails at that Service on every pass, and skips the steps after it. A node port outside
+    /// The CRD checks only the shape of a template, so a wrong protocol, type, address, port name or node port is stored.
+    /// The operator then fails at that Service on every pass, and skips the steps after it. A node port outside
     /// 30000 to 32767 is a warning, since a cluster may have another range.
     ///
     /// ## Bad
@@ -34,19 +35,13 @@ rule! {
     Rule::new("service-template-invalid", Check::Cluster(check))
 }
 
-const CHOICES: [(&str, &[&str]); 5] = [
-    ("type", &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]),
-    ("externalTrafficPolicy", &["Cluster", "Local"]),
-    ("internalTrafficPolicy", &["Cluster", "Local"]),
-    ("sessionAffinity", &["None", "ClientIP"]),
-    ("ipFamilyPolicy", &["SingleStack", "PreferDualStack", "RequireDualStack"]),
-];
 const ONLY_FOR_LOAD_BALANCERS: [&str; 3] =
     ["loadBalancerClass", "loadBalancerSourceRanges", "allocateLoadBalancerNodePorts"];
+const SERVICE: &str = "the Service";
 const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
 
 fn refused(part: &Part, fault: &str, help: impl Into<String>) -> Finding {
-    Finding::error(&part.field, format!("{fault}, so the API server refuses the Service"), help)
+    Finding::error(&part.field, format!("{fault}, so the API server refuses {SERVICE}"), help)
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
@@ -60,16 +55,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
 }
 
-fn check_choice(part: &Part, what: &str, choices: &[&str]) -> Option<Finding> {
-    part.text().filter(|word| !word.is_empty() && !choices.contains(word))?;
-    let help = format!("write {}, in that case", text::listed(choices, "or"));
-    Some(refused(part, &format!("this is not a valid `{what}`"), help))
-}
-
 fn check_spec(cluster: &Cluster, template: &ServiceTemplate, findings: &mut Vec<Finding>) {
     let spec = &template.spec;
-    let written = CHOICES.iter().filter(|(key, _)| spec.has(key));
-    findings.extend(written.filter_map(|(key, choices)| check_choice(&spec.get(key), key, choices)));
+    service_fields::SPEC.check(spec, SERVICE, findings);
     let Some(kind @ ("ClusterIP" | "NodePort" | "LoadBalancer")) = template.service_type() else { return };
     let mut misplaced = |key: &'static str, needs: &str| {
         if spec.has(key) && !spec.get(key).is_empty() {
@@ -109,16 +97,7 @@ fn check_load_balancer_fields(template: &ServiceTemplate, findings: &mut Vec<Fin
         ));
     }
     if template.is_load_balancer() {
-        let ranges = spec.get("loadBalancerSourceRanges");
-        for range in
-            ranges.items().into_iter().filter(|range| range.text().is_some_and(|range| !range.contains('/')))
-        {
-            findings.push(refused(
-                &range,
-                "this range has no prefix length",
-                "add one, such as `/32` for one IPv4 address",
-            ));
-        }
+        service_fields::LOAD_BALANCER.check(spec, SERVICE, findings);
     }
 }
 
@@ -147,11 +126,9 @@ fn port_fault(service: &Service, port: &Port, entry: &Part) -> Option<Finding> {
         Target::Name(name) => !names::is_port_name(name),
         Target::Unknown => false,
     };
-    if has_bad_target {
-        let help = "write a number without quotes, or the name of a container port";
-        return Some(refused(&entry.get("targetPort"), "this is neither a port nor a port's name", help));
-    }
-    check_choice(&entry.get("protocol"), "protocol", &["TCP", "UDP", "SCTP"])
+    let help = "write a number without quotes, or the name of a container port";
+    has_bad_target
+        .then(|| refused(&entry.get("targetPort"), "this is neither a port nor a port's name", help))
 }
 
 fn node_port_fault(

@@ -17,6 +17,8 @@ rule! {
     /// | `${a.b}` where `a` is not a block | panics |
     /// | `${?NAME}` that names no key | panics on joining or printing it |
     /// | the whole config in braces | panics, in 2.2.6 to 2.2.23 |
+    /// | an unquoted duration of a minute or more, such as `60s`, in a gateway | panics, in 2.2.6 to 2.2.18 |
+    /// | a value whose print it cannot read, such as an unquoted `80%` or `eu.prod` | panics, in 2.2.11 to 2.2.15 |
     /// | anything that its parser rejects | panics, in 2.2.1 to 2.2.4 |
     ///
     /// ## Bad
@@ -38,7 +40,7 @@ rule! {
     /// ```
     ///
     /// ## Fix
-    /// In files only, and only for rejected text: as for `operator-cannot-parse-config`.
+    /// In files only: a value is put in double quotes, and rejected text is mended as for `operator-cannot-parse-config`.
     Rule::new("operator-crashes-on-config", Check::Cluster(check))
         .on(releases::USES_GO_HOCON)
         .protecting_the_operator()
@@ -50,6 +52,14 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     if let Some(Obstacle::Crash(failure)) = cluster.config.obstacle() {
         let fails = if failure.cause.harm() == Harm::Hangs { "loops for ever on" } else { "panics on" };
         findings.push(parser_findings::of_failure(cluster, failure, fails, OUTCOME));
+    }
+    for fault in cluster.config.faults().filter(|fault| fault.kind == FaultKind::PanicsOnPrint) {
+        let message = format!(
+            "{} re-prints {} in a form that it panics on, {OUTCOME}",
+            cluster.operator,
+            parser_findings::name(fault)
+        );
+        findings.push(parser_findings::of_printed_value(cluster, fault, message));
     }
     for fault in cluster.config.faults().filter(|fault| fault.kind == FaultKind::Unprintable) {
         let when = if fault.stake == Stake::HotUpdate { " when the config changes" } else { "" };

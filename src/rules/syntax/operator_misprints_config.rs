@@ -1,6 +1,6 @@
 use super::parser_findings;
-use crate::operator::parser::{FaultKind, Stake};
-use crate::operator::{Cluster, releases};
+use crate::operator::parser::{Fault, FaultKind, Stake};
+use crate::operator::{Cluster, PortSource, releases};
 use crate::report::Finding;
 use crate::rules::{Check, Rule};
 
@@ -15,6 +15,7 @@ rule! {
     /// | a string that ends in `\"` | without that quote |
     /// | a quoted key, such as `"t/#"` | without its quotes |
     /// | `foo.bar` | `foo"""."""bar`, which the operator cannot read back to make its Services (2.2.6 to 2.2.18) |
+    /// | `60s` or `2h` in a listener | `1m0s`, which does not survive a second print: that transport loses its Service ports (2.2.6 to 2.2.18) |
     ///
     /// Under 2.0, 2.1 and 2.2.6 to 2.2.23 the pods boot from that print, and this is an error. Under 2.2.0 to 2.2.5,
     /// 2.3.0, 2.3.1, and 2.2.24 to 2.2.29 with EMQX below 5.7, only changes to a running cluster are printed. There it
@@ -22,7 +23,7 @@ rule! {
     ///
     /// ## Bad
     /// ```yaml
-    /// # settings: {operatorVersion: 2.2.14}
+    /// # settings: {operatorVersion: 2.2.22}
     /// spec:
     ///   image: emqx/emqx:5.5.1
     ///   config:
@@ -32,7 +33,7 @@ rule! {
     ///
     /// ## Good
     /// ```yaml
-    /// # settings: {operatorVersion: 2.2.14}
+    /// # settings: {operatorVersion: 2.2.22}
     /// spec:
     ///   image: emqx/emqx:5.5.1
     ///   config:
@@ -66,24 +67,25 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             (FaultKind::NotReadBack, _) => {
                 "in a form that it cannot read back, so it exposes the default ports and makes no dashboard Service"
             }
+            (FaultKind::LosesListeners, _) if loses_a_port(cluster, fault) => {
+                "in a form that it cannot read twice, so the Service gets no port for any listener of that transport"
+            }
             _ => continue,
         };
-        let is_key = fault.kind == FaultKind::UnreadableKey;
-        let name = parser_findings::name(fault);
-        // The broker does arithmetic on these two before it reads strings as numbers.
-        let refuses_quotes =
-            ["keepalive_multiplier`", "keepalive_backoff`"].iter().any(|key| name.ends_with(key));
-        let fix = if is_key || refuses_quotes {
-            None
+        let message = format!("{operator} re-prints {} {how}", parser_findings::name(fault));
+        findings.push(if fault.kind == FaultKind::UnreadableKey {
+            let help = "use a key that needs no quotes, or set its parent through an `EMQX_*` variable";
+            parser_findings::of_fault(cluster, fault, message, help)
         } else {
-            parser_findings::quotes(&cluster.config, fault.span)
-        };
-        let help = match fix {
-            _ if is_key => "use a key that needs no quotes, or set its parent through an `EMQX_*` variable",
-            Some(_) => "put the value in plain double quotes, on one line",
-            None => "set it through an `EMQX_*` variable, which the operator leaves alone",
-        };
-        let message = format!("{operator} re-prints {name} {how}");
-        findings.push(parser_findings::of_fault(cluster, fault, message, help).with_fix(fix));
+            parser_findings::of_printed_value(cluster, fault, message)
+        });
     }
+}
+
+/// Ports that the Service template lists stay, whatever the operator makes of the config.
+fn loses_a_port(cluster: &Cluster, fault: &Fault) -> bool {
+    let Some(transport) = fault.key.as_ref().and_then(|key| key.split('.').nth(1)) else { return false };
+    let group = format!("listeners.{transport}.");
+    let mut ports = cluster.listeners_service.iter().flat_map(|service| &service.ports);
+    ports.any(|port| matches!(&port.source, PortSource::Listener { key, .. } if key.starts_with(&group)))
 }

@@ -134,3 +134,17 @@ pub(super) fn slashes(config: &Config, comment: Span) -> Fix {
     }
     Fix::for_files("started the comment with `//`", edits)
 }
+
+/// The finding for a value whose print is at fault, with the quotes that would keep it whole.
+pub(super) fn of_printed_value(cluster: &Cluster, fault: &Fault, message: String) -> Finding {
+    // The broker does arithmetic on these two before it reads strings as numbers.
+    let refuses_quotes =
+        |key: &str| ["keepalive_multiplier", "keepalive_backoff"].iter().any(|it| key.ends_with(it));
+    let fix =
+        quotes(&cluster.config, fault.span).filter(|_| !fault.key.as_deref().is_some_and(refuses_quotes));
+    let help = match fix {
+        Some(_) => "put the value in plain double quotes, on one line",
+        None => "set it through an `EMQX_*` variable, which the operator leaves alone",
+    };
+    of_fault(cluster, fault, message, help).with_fix(fix)
+}

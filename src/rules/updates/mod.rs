@@ -5,6 +5,7 @@ mod broker_downgraded;
 mod claim_changed;
 mod config_frozen;
 mod config_key_removed;
+mod config_shape_changed;
 mod cookie_changed;
 mod dashboard_port_changed;
 mod image_changed_with_config;
@@ -22,6 +23,7 @@ use crate::resource::{same_meaning, same_meaning_but};
 
 pub(super) const RULES: &[Rule] = &[
     replicant_template_removed::RULE,
+    config_shape_changed::RULE,
     live_replicants_removed::RULE,
     claim_changed::RULE,
     api_keys_changed::RULE,

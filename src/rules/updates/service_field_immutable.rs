@@ -4,11 +4,11 @@ use crate::resource::ServiceTemplate;
 use crate::rules::{Check, Rule};
 
 rule! {
-    /// An update changes a Service's `loadBalancerClass` or `clusterIP`, which cannot change.
+    /// An update changes a Service's `loadBalancerClass`, `clusterIP` or `healthCheckNodePort`, which cannot change.
     ///
     /// The API server refuses the operator's update on every pass. Adding a class is a warning, since it may be the one
     /// that another webhook gave the live Service. So is a new address for a ClusterIP Service, which the operator
-    /// ignores from 2.2.10.
+    /// ignores from 2.2.10. A headless Service cannot become a NodePort or a LoadBalancer.
     ///
     /// ## Bad
     /// ```yaml
@@ -48,6 +48,8 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
         {
             findings.extend(class(new, before, after));
             findings.extend(address(new, before, after));
+            findings.extend(leaves_headless(new, before, after));
+            findings.extend(health_check_port(before, after));
         }
     }
 }
@@ -99,5 +101,34 @@ fn address(new: &Cluster, before: &ServiceTemplate, after: &ServiceTemplate) -> 
                 help,
             )
         }
+    })
+}
+
+fn leaves_headless(new: &Cluster, before: &ServiceTemplate, after: &ServiceTemplate) -> Option<Finding> {
+    // A template that still says `None` is refused for that alone.
+    let is_refused = before.spec.json["clusterIP"] == "None"
+        && !before.is_external()
+        && after.is_external()
+        && !after.spec.has("clusterIP");
+    (is_refused && new.operator.is(releases::SERIES_2_2)).then(|| {
+        Finding::error(
+            &after.spec.field.key("type"),
+            "the live Service is headless and stays so, so the API server refuses the operator's update",
+            "delete the Service once this is stored, so that the operator makes it again",
+        )
+    })
+}
+
+fn health_check_port(before: &ServiceTemplate, after: &ServiceTemplate) -> Option<Finding> {
+    let port_of = |template: &ServiceTemplate| {
+        let has_one = template.is_load_balancer() && template.spec.json["externalTrafficPolicy"] == "Local";
+        template.spec.json["healthCheckNodePort"].as_i64().filter(|&port| has_one && port != 0)
+    };
+    (port_of(before)? != port_of(after)?).then(|| {
+        Finding::error(
+            &after.spec.field.key("healthCheckNodePort"),
+            "this port cannot change, so the API server refuses the operator's update",
+            "keep the port, or delete the Service so that the operator makes it again",
+        )
     })
 }

@@ -40,7 +40,7 @@ const ACCESS_MODES: [&str; 4] = ["ReadWriteOnce", "ReadWriteOncePod", "ReadWrite
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let claim = cluster.cores().template.claim();
-    if claim.is_empty() || !claim.json.is_object() {
+    if !cluster.cores().template.has_claim() || !claim.json.is_object() {
         return;
     }
     let message = |fault: &str| format!("the claim {fault}, so the API server refuses it and no pod is made");

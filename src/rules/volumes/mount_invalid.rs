@@ -38,7 +38,7 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for pods in &cluster.pods {
+    for pods in cluster.pod_sets() {
         let volumes = pods.template.list("extraVolumes");
         let Some(names) = volumes
             .iter()

@@ -33,7 +33,7 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for pods in &cluster.pods {
+    for pods in cluster.pod_sets() {
         let mut seen = BTreeSet::new();
         for part in pods.template.list("extraVolumes").iter().map(|volume| volume.get("name")) {
             let Some(name) = part.text() else { continue };

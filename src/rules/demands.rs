@@ -1,0 +1,87 @@
+//! What the API server demands of single fields of the objects that the operator makes, written as tables.
+
+use serde_json::Value;
+
+use crate::report::{Finding, text};
+use crate::resource::Part;
+
+/// A demand on a list is a demand on each of its items.
+pub(super) enum Demand {
+    Fields(&'static [(&'static str, Demand)]),
+    /// On each value of a map such as `nodeSelector`.
+    Values(&'static Demand),
+    All(&'static [Demand]),
+    /// An empty string stands for the default.
+    Word(&'static [&'static str]),
+    Between(i64, i64),
+    /// A test of a string that is not empty, and the help.
+    Form(fn(&str) -> bool, &'static str),
+    AtMostOneOf(&'static [&'static str]),
+    ExactlyOneOf(&'static [&'static str]),
+    /// A test that finds a fault in an object, what the fault is, and the help.
+    Never(fn(&Value) -> bool, &'static str, &'static str),
+}
+
+impl Demand {
+    /// `refused` is what the API server refuses then, such as "the pods".
+    pub(super) fn check(&self, part: &Part, refused: &str, findings: &mut Vec<Finding>) {
+        match self {
+            _ if part.json.is_array() => {
+                part.items()
+                    .iter()
+                    .filter(|it| !it.json.is_array())
+                    .for_each(|it| self.check(it, refused, findings));
+            }
+            Self::Fields(fields) => {
+                for (key, demand) in fields.iter().filter(|(key, _)| part.has(key)) {
+                    demand.check(&part.get(key), refused, findings);
+                }
+            }
+            Self::Values(demand) => {
+                part.entries().iter().for_each(|(_, it)| demand.check(it, refused, findings))
+            }
+            Self::All(demands) => demands.iter().for_each(|demand| demand.check(part, refused, findings)),
+            _ => findings.extend(self.fault(part).filter(|_| !part.is_unknown()).map(|(fault, help)| {
+                Finding::error(&part.field, format!("{fault}, so the API server refuses {refused}"), help)
+            })),
+        }
+    }
+
+    /// What is wrong, and the help.
+    fn fault(&self, part: &Part) -> Option<(&'static str, String)> {
+        let written = part.json.as_str().filter(|text| !text.is_empty());
+        match *self {
+            Self::Word(words) if written.is_some_and(|word| !words.contains(&word)) => Some((
+                "this is not a valid choice",
+                format!("write {}, in that case", text::listed(words, "or")),
+            )),
+            Self::Between(least, most) if part.integer().is_some_and(|it| it < least || it > most) => {
+                Some(("this is out of range", format!("write a number from {least} to {most}")))
+            }
+            Self::Form(is_valid, help) if written.is_some_and(|text| !is_valid(text)) => {
+                Some(("this is not valid here", help.into()))
+            }
+            Self::AtMostOneOf(keys) | Self::ExactlyOneOf(keys) if part.json.is_object() => {
+                let set: Vec<&str> = keys.iter().copied().filter(|key| part.has(key)).collect();
+                match (set.len(), self) {
+                    (0, Self::ExactlyOneOf(_)) => {
+                        Some(("this is incomplete", format!("set {}", text::listed(keys, "or"))))
+                    }
+                    (2.., _) => {
+                        Some(("this has rival fields", format!("keep one of {}", text::listed(&set, "and"))))
+                    }
+                    _ => None,
+                }
+            }
+            Self::Never(is_faulty, fault, help) if part.json.is_object() && is_faulty(part.json) => {
+                Some((fault, help.into()))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Whether Go reads the field as an empty string.
+pub(super) fn is_blank(value: &Value) -> bool {
+    value.is_null() || value == ""
+}

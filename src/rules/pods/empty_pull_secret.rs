@@ -1,0 +1,43 @@
+use crate::operator::{Cluster, releases};
+use crate::report::{Edit, Finding, Fix};
+use crate::rules::demands::is_blank;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// An entry of `imagePullSecrets` without a name crashes the operator.
+    ///
+    /// A Helm value that is left empty renders as one. The operator cannot compare pod templates that have it, does not
+    /// look at that error, and panics. One process serves every cluster.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   imagePullSecrets:
+    ///     - name: ""
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec:
+    ///   image: emqx/emqx:5.8.9
+    ///   imagePullSecrets: []
+    /// ```
+    ///
+    /// ## Fix
+    /// In files only: the entry is removed.
+    Rule::new("empty-pull-secret", Check::Cluster(check)).on(releases::SERIES_2_2).protecting_the_operator()
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let entries = cluster.emqx.spec.get("imagePullSecrets").items();
+    for entry in entries.iter().filter(|entry| entry.json.is_object() && is_blank(&entry.json["name"])) {
+        let message = format!(
+            "this entry has no name, which crashes {} for every cluster that it manages",
+            cluster.operator
+        );
+        let fix = Fix::for_files("removed the entry", vec![Edit::Remove(entry.field.clone())]);
+        findings
+            .push(Finding::error(&entry.field, message, "name a Secret, or remove the entry").with_fix(fix));
+    }
+}

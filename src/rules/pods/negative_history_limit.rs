@@ -1,0 +1,34 @@
+use crate::operator::{Cluster, releases};
+use crate::report::Finding;
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A negative `revisionHistoryLimit` crashes the operator.
+    ///
+    /// It does not mean "no limit". Once the cluster is Ready the operator sets out to delete more old sets of pods
+    /// than there are, and panics. One process serves every cluster.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// spec: {image: "emqx/emqx:5.8.9", revisionHistoryLimit: -1}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// spec: {image: "emqx/emqx:5.8.9", revisionHistoryLimit: 10}
+    /// ```
+    Rule::new("negative-history-limit", Check::Cluster(check)).on(releases::TRUSTS_HISTORY_LIMIT).protecting_the_operator()
+}
+
+fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let limit = cluster.emqx.spec.get("revisionHistoryLimit");
+    if limit.integer().is_some_and(|count| count < 0) {
+        let message =
+            format!("a negative limit crashes {} for every cluster that it manages", cluster.operator);
+        findings.push(Finding::error(
+            &limit.field,
+            message,
+            "write how many old sets of pods to keep, or remove it",
+        ));
+    }
+}

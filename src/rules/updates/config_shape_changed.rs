@@ -1,0 +1,109 @@
+use std::mem::discriminant;
+
+use super::configs;
+use crate::hocon::{Node, Value};
+use crate::operator::{Cluster, releases};
+use crate::report::{Finding, Severity, secrecy, text};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// An update turns a setting into a list or a block, which crashes the operator.
+    ///
+    /// These releases compare the new config with the old one, and take each old value to be of the new one's kind. They
+    /// stop at the first difference, in random order, so it is a warning if the update changes other settings too.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// # settings: {operatorVersion: 2.2.14}
+    /// spec:
+    ///   image: emqx/emqx:5.5.1
+    ///   config:
+    ///     data: listeners.ssl.default.ssl_options.ciphers = "TLS_AES_256_GCM_SHA384"
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.5.1
+    ///   config:
+    ///     data: listeners.ssl.default.ssl_options.ciphers = ["TLS_AES_256_GCM_SHA384"]
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// # settings: {operatorVersion: 2.2.14}
+    /// spec:
+    ///   image: emqx/emqx:5.5.1
+    ///   config:
+    ///     data: listeners.ssl.default.ssl_options.ciphers = "TLS_AES_256_GCM_SHA384"
+    /// ---
+    /// spec:
+    ///   image: emqx/emqx:5.5.1
+    ///   config:
+    ///     data: listeners.ssl.default.ssl_options.ciphers = "TLS_AES_256_GCM_SHA384,TLS_AES_128_GCM_SHA256"
+    /// ```
+    Rule::new("config-shape-changed", Check::Change(check)).on(releases::COMPARES_CONFIG_TREES).protecting_the_operator()
+}
+
+#[derive(Default)]
+struct Comparison<'c> {
+    /// The first setting that is of another kind than it was: the steps to it, last first, and its new value.
+    reshaped: Option<(Vec<String>, &'c Node)>,
+    has_other_changes: bool,
+}
+
+fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
+    // A stored text that the operator could not use never became the one that it compares with.
+    let Some((before, after)) = configs(old, new).filter(|_| old.config.obstacle().is_none()) else { return };
+    let mut comparison = Comparison::default();
+    comparison.compare(before, after);
+    let Some((mut steps, node)) = comparison.reshaped else { return };
+    steps.reverse();
+    let span = node.key_span();
+    let is_secret = span.is_some_and(|span| {
+        secrecy::follows_sensitive_key(new.config.text.unwrap_or_default(), span.start())
+    });
+    let key = (!is_secret).then(|| steps.join("."));
+    let (severity, verb) = if comparison.has_other_changes {
+        (Severity::Warning, "may crash")
+    } else {
+        (Severity::Error, "crashes")
+    };
+    let name = key.as_ref().map_or("a setting".into(), |key| format!("`{}`", text::shown(key)));
+    let message = format!(
+        "{name} becomes another kind of value, which {verb} {} for every cluster that it manages",
+        new.operator
+    );
+    let help = "remove the setting in one update and add it in the next, or upgrade to 2.2.16";
+    let finding = Finding::new(severity, &new.config.field, message, help).with_span(span);
+    findings.push(if let Some(key) = key { finding.with_key(&key) } else { finding });
+}
+
+impl<'c> Comparison<'c> {
+    fn compare(&mut self, before: &Node, after: &'c Node) {
+        match (&before.value, &after.value) {
+            (Value::Unknown, _) => self.has_other_changes = true,
+            (Value::Object(was), Value::Object(is)) if was.len() == is.len() => {
+                is.iter().for_each(|(key, node)| self.descend(&key, was.get(key), node));
+            }
+            (Value::Array(was), Value::Array(is)) if was.len() == is.len() => {
+                // A list is compared in order, so nothing after its first difference is reached.
+                if let Some((index, (was, is))) =
+                    (1_usize..).zip(was.iter().zip(is)).find(|(_, (was, is))| was != is)
+                {
+                    self.descend(&index, Some(was), is);
+                }
+            }
+            (was, is @ (Value::Object(_) | Value::Array(_))) if discriminant(was) != discriminant(is) => {
+                self.reshaped.get_or_insert((Vec::new(), after));
+            }
+            (was, is) => self.has_other_changes |= was != is,
+        }
+    }
+
+    fn descend(&mut self, step: &dyn ToString, before: Option<&Node>, after: &'c Node) {
+        let Some(before) = before else { return self.has_other_changes = true };
+        let was_found = self.reshaped.is_some();
+        self.compare(before, after);
+        if let Some((steps, _)) = self.reshaped.as_mut().filter(|_| !was_found) {
+            steps.push(step.to_string());
+        }
+    }
+}
