@@ -86,6 +86,7 @@ pub(crate) const API_KEYS_FROM_SECRETS: Releases = Releases::since(v(2, 2, 4));
 pub(crate) const STALLS_ON_ZERO_REPLICANTS: Releases = in_2_2(0, 11);
 pub(crate) const WANTS_TWO_TO_FOUR_CORES: Releases = in_2_2(0, 0);
 pub(crate) const SELECTS_BY_RESOURCE_LABELS: Releases = in_2_2(0, 0);
+pub(crate) const KEEPS_ANNOTATIONS_OFF_PODS: Releases = in_2_2(0, 0);
 pub(crate) const TEMPLATE_LABELS_WIN: Releases = FROM_2_3;
 pub(crate) const IGNORES_REPLICANT_SPREAD: Releases = in_2_2(21, 28);
 pub(crate) const FIXED_DISRUPTION_BUDGET: Releases = in_2_2(18, 25);

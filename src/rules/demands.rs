@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::report::{Finding, text};
+use crate::report::{Finding, Step, text};
 use crate::resource::Part;
 
 /// A demand on a list is a demand on each of its items.
@@ -11,10 +11,10 @@ pub(super) enum Demand {
     /// On each value of a map such as `nodeSelector`.
     Values(&'static Demand),
     All(&'static [Demand]),
-    /// An empty string stands for the default.
+
     Word(&'static [&'static str]),
     Between(i64, i64),
-    /// A test of a string that is not empty, and the help.
+    /// A test of a string, and the help.
     Form(fn(&str) -> bool, &'static str),
     AtMostOneOf(&'static [&'static str]),
     ExactlyOneOf(&'static [&'static str]),
@@ -49,7 +49,9 @@ impl Demand {
 
     /// What is wrong, and the help.
     fn fault(&self, part: &Part) -> Option<(&'static str, String)> {
-        let written = part.json.as_str().filter(|text| !text.is_empty());
+        // An empty string stands for a field's default, but an item of a list has none.
+        let is_item = matches!(part.field.split_last(), Some((_, Step::Item { .. })));
+        let written = part.json.as_str().filter(|text| is_item || !text.is_empty());
         match *self {
             Self::Word(words) if written.is_some_and(|word| !words.contains(&word)) => Some((
                 "this is not a valid choice",

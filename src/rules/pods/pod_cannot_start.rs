@@ -48,7 +48,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             "write Always, IfNotPresent or Never, in that case",
         ));
     }
-    for pods in &cluster.pods {
+    for pods in cluster.pod_sets() {
         let template = &pods.template;
         let has_action =
             |probe: &Part| ["httpGet", "tcpSocket", "exec", "grpc"].iter().any(|action| probe.has(action));
@@ -78,6 +78,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 "remove the value, or write `operator: Equal`",
             ));
         }
+    }
+    // The API server accepts the rest, and only a pod that is started fails.
+    for pods in &cluster.pods {
+        let template = &pods.template;
         if quantity(&template.spec.json["resources"]["limits"]["memory"])
             .is_some_and(|bytes| bytes > 0.0 && bytes < MEBIBYTE)
         {

@@ -14,8 +14,10 @@ pub(super) const SPEC: Demand = Fields(&[
     ("ipFamilies", Word(&["IPv4", "IPv6"])),
     ("clusterIP", Form(|text| text == "None" || may_be_address(text), "write an IP address, or `None`")),
     ("externalIPs", Form(may_be_address, "write an IP address")),
-    ("ports", Fields(&[("protocol", Word(&["TCP", "UDP", "SCTP"]))])),
 ]);
+
+/// Of a port that the operator's merge keeps.
+pub(super) const PORT: Demand = Fields(&[("protocol", Word(&["TCP", "UDP", "SCTP"]))]);
 
 pub(super) const LOAD_BALANCER: Demand = Fields(&[
     ("loadBalancerClass", Form(names::is_qualified_name, "write a name such as `example.com/internal`")),

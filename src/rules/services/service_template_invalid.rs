@@ -50,6 +50,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         check_spec(cluster, &service.template, findings);
         for (port, entry) in service.written() {
             findings.extend(port_fault(service, port, entry));
+            service_fields::PORT.check(entry, SERVICE, findings);
             findings.extend(node_port_fault(&service.template, port, entry, &mut node_ports));
         }
     }

@@ -18,7 +18,7 @@ mod single_node_rollout;
 
 use super::Rule;
 use crate::hocon::Node;
-use crate::operator::Cluster;
+use crate::operator::{Cluster, releases};
 use crate::resource::{same_meaning, same_meaning_but};
 
 pub(super) const RULES: &[Rule] = &[
@@ -55,9 +55,14 @@ fn replaces_cores(old: &Cluster, new: &Cluster) -> bool {
         "clusterDomain" => old.emqx.cluster_domain() != new.emqx.cluster_domain(),
         _ => !same_meaning(&old.emqx.spec.json[key], &new.emqx.spec.json[key]),
     };
+    let not_on_pods: &[&str] = if new.operator.is(releases::KEEPS_ANNOTATIONS_OFF_PODS) {
+        &["name", "annotations"]
+    } else {
+        &["name"]
+    };
     IN_THE_POD.iter().any(differs)
         || before.is_persistent() != after.is_persistent()
         || old.cores().ports != new.cores().ports
-        || !same_meaning_but(&before.whole.json["metadata"], &after.whole.json["metadata"], &["name"])
+        || !same_meaning_but(&before.whole.json["metadata"], &after.whole.json["metadata"], not_on_pods)
         || !same_meaning_but(before.spec.json, after.spec.json, &NOT_IN_THE_POD)
 }
