@@ -76,6 +76,8 @@ pub(crate) const KNOWS_DASHBOARD_HTTPS: Releases = Releases::since(v(2, 2, 4));
 // Pods.
 /// No webhook of the operator's own gives a template its `spec`.
 pub(crate) const KEEPS_TEMPLATES_AS_WRITTEN: Releases = to_2_3_from_2_2(1);
+/// An error in comparing pod templates ends the pass, where other releases go on and panic.
+pub(crate) const CHECKS_TEMPLATE_COMPARISON: Releases = in_2_2(1, 3);
 pub(crate) const TRUSTS_HISTORY_LIMIT: Releases = in_2_2(2, ANY);
 /// A replicant template with 0 replicas gets a ReplicaSet too.
 pub(crate) const MAKES_EMPTY_REPLICA_SET: Releases = SERIES_2_2;

@@ -7,7 +7,7 @@ rule! {
     /// An entry of `imagePullSecrets` without a name crashes the operator.
     ///
     /// A Helm value that is left empty renders as one. The operator cannot compare pod templates that have it, does not
-    /// look at that error, and panics. One process serves every cluster.
+    /// look at that error, and panics. One process serves every cluster. Under 2.2.1 to 2.2.3 only this one is stuck.
     ///
     /// ## Bad
     /// ```yaml
@@ -32,10 +32,12 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let entries = cluster.emqx.spec.get("imagePullSecrets").items();
     for entry in entries.iter().filter(|entry| entry.json.is_object() && is_blank(&entry.json["name"])) {
-        let message = format!(
-            "this entry has no name, which crashes {} for every cluster that it manages",
-            cluster.operator
-        );
+        let operator = cluster.operator;
+        let message = if operator.is(releases::CHECKS_TEMPLATE_COMPARISON) {
+            format!("this entry has no name, so every pass of {operator} fails")
+        } else {
+            format!("this entry has no name, which crashes {operator} for every cluster that it manages")
+        };
         let fix = Fix::for_files("removed the entry", vec![Edit::Remove(entry.field.clone())]);
         findings
             .push(Finding::error(&entry.field, message, "name a Secret, or remove the entry").with_fix(fix));

@@ -16,7 +16,7 @@ rule! {
     /// | a volume without a source, as a bare `emptyDir:` gives | `emptyDir: {}` |
     /// | a volume's `fieldRef` without `apiVersion` | `apiVersion: v1` |
     /// | a `serviceAccountToken` without `expirationSeconds` | `expirationSeconds: 3600` |
-    /// | a request that is finer than a thousandth, such as `0.3333Gi` | the next thousandth |
+    /// | a request or limit that is finer than a thousandth, such as `0.3333Gi` | the next thousandth |
     ///
     /// ## Bad
     /// ```yaml
@@ -73,11 +73,12 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                     .for_each(|source| check_source(cluster, source, findings));
             }
         }
-        for (_, request) in pods.template.spec.at("resources.requests").entries() {
-            if is_rounded(request.json) {
+        let resources = pods.template.spec.get("resources");
+        for (_, amount) in ["requests", "limits"].into_iter().flat_map(|key| resources.get(key).entries()) {
+            if is_rounded(amount.json) {
                 findings.push(finding(
                     cluster,
-                    &request,
+                    &amount,
                     "this is finer than a thousandth",
                     "write a whole number of `m` or `Mi`".into(),
                 ));
