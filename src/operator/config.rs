@@ -4,7 +4,7 @@ use super::parser::{self, Cause, Failure, Fault, Harm, Library, Outcome, Predict
 use super::{Operator, releases};
 use crate::broker::Broker;
 use crate::hocon::{self, Dialect, Document, ErrorKind, Node, Options, Origin, Route, Value};
-use crate::report::Field;
+use crate::report::{Field, Span, secrecy};
 use crate::resource::{ApiVersion, Emqx, Reading, ServiceKind, has_flux_variable};
 
 pub(crate) struct Config<'a> {
@@ -167,6 +167,11 @@ impl<'a> Config<'a> {
         let prediction = parser::predict(&format!("{text}\n{PROBE}.bind = 1\n"), Library::V1_2_15);
         matches!(prediction, Prediction::Prints(printed) if printed.contains(PROBE))
             && self.document().is_some_and(|document| document.root_brace.is_none())
+    }
+
+    /// Whether what is written there may be the tail of a secret, and so must not be named.
+    pub(crate) fn may_be_secret(&self, span: Option<Span>) -> bool {
+        span.is_some_and(|span| secrecy::follows_sensitive_key(self.text.unwrap_or_default(), span.start()))
     }
 
     pub(crate) fn has_includes(&self) -> bool {

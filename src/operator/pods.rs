@@ -15,7 +15,7 @@ pub(crate) struct Pods<'a> {
     /// The name and number of each port of the broker's container.
     pub ports: Vec<(String, Option<i32>)>,
     pub env: Environment<'a>,
-    /// `None` if the config cannot be read.
+    /// `None` if the config cannot be read, and for a set of no replicants.
     pub boot: Option<Boot>,
 }
 
@@ -36,16 +36,19 @@ impl<'a> Blueprint<'_, 'a> {
         let makes_empty_set = self.operator.is(releases::MAKES_EMPTY_REPLICA_SET)
             && self.emqx.api == ApiVersion::V2beta1
             && template.spec.has("replicas");
-        if role == Role::Replicant
-            && replicas.is_some_and(|count| count < 0 || count == 0 && !makes_empty_set)
-        {
+        let is_idle = role == Role::Replicant && replicas.is_some_and(|count| count <= 0);
+        if is_idle && !(replicas == Some(0) && makes_empty_set) {
             return None;
         }
         let ports = container_ports::container_ports(&template, self.dashboard, self.operator);
         let mut injected = env::injected(self.emqx, role, self.operator);
         injected.extend(self.dashboard.iter().filter_map(|port| self.dashboard_variable(port, &ports)));
         let env = Environment::new(&template, injected);
-        let boot = self.config.root().map(|root| broker::boot(self.broker, self.file(root), &env.variables));
+        let boot = self
+            .config
+            .root()
+            .filter(|_| !is_idle)
+            .map(|root| broker::boot(self.broker, self.file(root), &env.variables));
         Some(Pods { role, template, replicas, ports, env, boot })
     }
 

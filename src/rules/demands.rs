@@ -5,13 +5,14 @@ use serde_json::Value;
 use crate::report::{Finding, Step, text};
 use crate::resource::Part;
 
+pub(super) const PROTOCOLS: &[&str] = &["TCP", "UDP", "SCTP"];
+
 /// A demand on a list is a demand on each of its items.
 pub(super) enum Demand {
     Fields(&'static [(&'static str, Demand)]),
     /// On each value of a map such as `nodeSelector`.
     Values(&'static Demand),
     All(&'static [Demand]),
-
     Word(&'static [&'static str]),
     Between(i64, i64),
     /// A test of a string, and the help.
@@ -41,9 +42,11 @@ impl Demand {
                 part.entries().iter().for_each(|(_, it)| demand.check(it, refused, findings))
             }
             Self::All(demands) => demands.iter().for_each(|demand| demand.check(part, refused, findings)),
-            _ => findings.extend(self.fault(part).filter(|_| !part.is_unknown()).map(|(fault, help)| {
-                Finding::error(&part.field, format!("{fault}, so the API server refuses {refused}"), help)
-            })),
+            _ => findings.extend(
+                self.fault(part)
+                    .filter(|_| !part.is_unknown())
+                    .map(|(fault, help)| refusal(part, fault, refused, help)),
+            ),
         }
     }
 
@@ -81,6 +84,10 @@ impl Demand {
             _ => None,
         }
     }
+}
+
+pub(super) fn refusal(part: &Part, fault: &str, refused: &str, help: impl Into<String>) -> Finding {
+    Finding::error(&part.field, format!("{fault}, so the API server refuses {refused}"), help)
 }
 
 /// Whether Go reads the field as an empty string.

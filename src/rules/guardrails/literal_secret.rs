@@ -1,6 +1,6 @@
 use crate::hocon::{Node, Value};
 use crate::operator::Cluster;
-use crate::report::{Finding, secrecy, text};
+use crate::report::{Finding, text};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -89,9 +89,7 @@ fn search(cluster: &Cluster, node: &Node, path: &mut String, findings: &mut Vec<
         let value = if matches!(child.value, Value::Integer(_)) { Some("0") } else { child.as_str() };
         if value.is_some_and(|value| is_secret(path, value)) {
             let span = child.key_span();
-            let is_tail = span.is_some_and(|span| {
-                secrecy::follows_sensitive_key(cluster.config.text.unwrap_or_default(), span.start())
-            });
+            let is_tail = cluster.config.may_be_secret(span);
             let name = if is_tail { "a secret".into() } else { format!("`{}`", text::shown(path)) };
             let finding =
                 Finding::error(&cluster.config.field, format!("{name} is written in the manifest"), HELP)

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use crate::operator::{Cluster, Pods, layout};
 use crate::report::{Finding, names, text};
 use crate::resource::{Part, quantity};
-use crate::rules::{Check, Rule};
+use crate::rules::{Check, Rule, demands};
 
 rule! {
     /// A pod template has a container, port, variable or resource request that Kubernetes refuses.
@@ -36,7 +36,7 @@ rule! {
 }
 
 fn refused(part: &Part, fault: &str, help: &str) -> Finding {
-    Finding::error(&part.field, format!("{fault}, so the API server refuses the pods"), help)
+    demands::refusal(part, fault, "the pods", help)
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
@@ -121,7 +121,7 @@ fn check_ports(pods: &Pods, findings: &mut Vec<Finding>) {
         } else if entry
             .get("protocol")
             .text()
-            .is_some_and(|protocol| !matches!(protocol, "" | "TCP" | "UDP" | "SCTP"))
+            .is_some_and(|protocol| !protocol.is_empty() && !demands::PROTOCOLS.contains(&protocol))
         {
             findings.push(refused(
                 &entry.get("protocol"),

@@ -1,5 +1,6 @@
 use serde_json::Value;
 
+use super::pod_fields::{PROBE_ACTIONS, PULL_POLICIES};
 use crate::operator::{Cluster, Pods};
 use crate::report::Finding;
 use crate::resource::{ApiVersion, Part, quantity};
@@ -41,7 +42,7 @@ fn stopped(part: &Part, fault: &str, help: &str) -> Finding {
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let policy = cluster.emqx.spec.get("imagePullPolicy");
-    if policy.text().is_some_and(|policy| !matches!(policy, "" | "Always" | "IfNotPresent" | "Never")) {
+    if policy.text().is_some_and(|policy| !policy.is_empty() && !PULL_POLICIES.contains(&policy)) {
         findings.push(stopped(
             &policy,
             "this is not a valid `imagePullPolicy`",
@@ -50,8 +51,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
     for pods in cluster.pod_sets() {
         let template = &pods.template;
-        let has_action =
-            |probe: &Part| ["httpGet", "tcpSocket", "exec", "grpc"].iter().any(|action| probe.has(action));
+        let has_action = |probe: &Part| PROBE_ACTIONS.iter().any(|action| probe.has(action));
         for probe in template.probes().iter().filter(|probe| {
             probe.json.is_object() && !has_action(probe) && !pods.has_probe_replaced(probe, cluster.operator)
         }) {

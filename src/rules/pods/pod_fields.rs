@@ -7,7 +7,10 @@ use crate::resource::quantity;
 use crate::rules::demands::Demand::{
     self, All, AtMostOneOf, Between, ExactlyOneOf, Fields, Form, Never, Values, Word,
 };
-use crate::rules::demands::is_blank;
+use crate::rules::demands::{PROTOCOLS, is_blank};
+
+pub(super) const PULL_POLICIES: &[&str] = &["Always", "IfNotPresent", "Never"];
+pub(super) const PROBE_ACTIONS: &[&str] = &["httpGet", "tcpSocket", "exec", "grpc"];
 
 /// Of a template's `spec`, but for the fields that some operator releases leave out.
 pub(super) const TEMPLATE: Demand = Fields(&[
@@ -45,7 +48,7 @@ const CONTAINER: Demand = Fields(&[
     ("lifecycle", LIFECYCLE),
     ("securityContext", CONTAINER_SECURITY),
     ("volumeMounts", MOUNT),
-    ("imagePullPolicy", Word(&["Always", "IfNotPresent", "Never"])),
+    ("imagePullPolicy", Word(PULL_POLICIES)),
     ("ports", PORT),
 ]);
 
@@ -64,7 +67,7 @@ const INIT_CONTAINER: Demand = All(&[
 const PORT: Demand = Fields(&[
     ("name", Form(names::is_port_name, "use at most 15 lower-case letters, digits and `-`")),
     ("containerPort", Between(1, 65535)),
-    ("protocol", Word(&["TCP", "UDP", "SCTP"])),
+    ("protocol", Word(PROTOCOLS)),
 ]);
 
 const VARIABLE: Demand = All(&[
@@ -123,7 +126,7 @@ const COMMAND: (&str, Demand) = (
     ),
 );
 
-const PROBE: Demand = All(&[AtMostOneOf(&["httpGet", "tcpSocket", "exec", "grpc"]), Fields(&[COMMAND])]);
+const PROBE: Demand = All(&[AtMostOneOf(PROBE_ACTIONS), Fields(&[COMMAND])]);
 
 const PROBE_OF_LIFE: Demand = All(&[
     PROBE,

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use crate::report::names;
 use crate::rules::demands::Demand::{self, Fields, Form, Word};
+use crate::rules::demands::PROTOCOLS;
 
 pub(super) const SPEC: Demand = Fields(&[
     ("type", Word(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"])),
@@ -17,7 +18,7 @@ pub(super) const SPEC: Demand = Fields(&[
 ]);
 
 /// Of a port that the operator's merge keeps.
-pub(super) const PORT: Demand = Fields(&[("protocol", Word(&["TCP", "UDP", "SCTP"]))]);
+pub(super) const PORT: Demand = Fields(&[("protocol", Word(PROTOCOLS))]);
 
 pub(super) const LOAD_BALANCER: Demand = Fields(&[
     ("loadBalancerClass", Form(names::is_qualified_name, "write a name such as `example.com/internal`")),

@@ -4,7 +4,7 @@ use super::service_fields;
 use crate::operator::{Cluster, Port, Service, Target};
 use crate::report::{Finding, names};
 use crate::resource::{Part, ServiceTemplate};
-use crate::rules::{Check, Rule};
+use crate::rules::{Check, Rule, demands};
 
 rule! {
     /// A Service template that the API server will refuse.
@@ -41,7 +41,7 @@ const SERVICE: &str = "the Service";
 const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
 
 fn refused(part: &Part, fault: &str, help: impl Into<String>) -> Finding {
-    Finding::error(&part.field, format!("{fault}, so the API server refuses {SERVICE}"), help)
+    demands::refusal(part, fault, SERVICE, help)
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

@@ -1,3 +1,6 @@
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
 use super::parser_findings;
 use crate::operator::parser::{Fault, FaultKind, Stake};
 use crate::operator::{Cluster, PortSource, releases};
@@ -51,6 +54,9 @@ rule! {
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let operator = cluster.operator;
+    let derived = LazyCell::new(|| derived_transports(cluster));
+    let loses_a_port =
+        |fault: &Fault| fault.key.as_deref().and_then(transport_of).is_some_and(|it| derived.contains(it));
     for fault in cluster.config.faults() {
         let how = match (fault.kind, fault.stake) {
             (FaultKind::UnreadableValue | FaultKind::UnreadableKey, Stake::HotUpdate) => {
@@ -67,7 +73,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             (FaultKind::NotReadBack, _) => {
                 "in a form that it cannot read back, so it exposes the default ports and makes no dashboard Service"
             }
-            (FaultKind::LosesListeners, _) if loses_a_port(cluster, fault) => {
+            (FaultKind::LosesListeners, _) if loses_a_port(fault) => {
                 "in a form that it cannot read twice, so the Service gets no port for any listener of that transport"
             }
             _ => continue,
@@ -82,10 +88,17 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Ports that the Service template lists stay, whatever the operator makes of the config.
-fn loses_a_port(cluster: &Cluster, fault: &Fault) -> bool {
-    let Some(transport) = fault.key.as_ref().and_then(|key| key.split('.').nth(1)) else { return false };
-    let group = format!("listeners.{transport}.");
-    let mut ports = cluster.listeners_service.iter().flat_map(|service| &service.ports);
-    ports.any(|port| matches!(&port.source, PortSource::Listener { key, .. } if key.starts_with(&group)))
+/// Those whose ports come from the config. Ports that the Service template lists stay, whatever the operator reads.
+fn derived_transports<'c>(cluster: &'c Cluster) -> BTreeSet<&'c str> {
+    let ports = cluster.listeners_service.iter().flat_map(|service| &service.ports);
+    let mut transports = BTreeSet::new();
+    transports.extend(ports.filter_map(|port| match &port.source {
+        PortSource::Listener { key, .. } => transport_of(key),
+        _ => None,
+    }));
+    transports
+}
+
+fn transport_of(key: &str) -> Option<&str> {
+    key.strip_prefix("listeners.")?.split('.').next()
 }

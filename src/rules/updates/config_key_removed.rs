@@ -3,7 +3,7 @@ use super::read_only_root_changed::read_only_roots;
 use crate::broker::builds_with;
 use crate::hocon::Node;
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, secrecy, text};
+use crate::report::{Finding, text};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -53,8 +53,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     }) else {
         return;
     };
-    let old_text = old.config.text.unwrap_or_default();
-    if !node.key_span().is_some_and(|span| secrecy::follows_sensitive_key(old_text, span.start())) {
+    if !old.config.may_be_secret(node.key_span()) {
         let message = format!(
             "`{}` is gone from the config, but an update only overlays the running one, so it stays in force",
             text::shown(&key)

@@ -1,9 +1,9 @@
 use std::mem::discriminant;
 
 use super::configs;
-use crate::hocon::{Node, Value};
+use crate::hocon::{Node, Segment, Value};
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, Severity, secrecy, text};
+use crate::report::{Finding, Severity, text};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -57,10 +57,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let Some((mut steps, node)) = comparison.reshaped else { return };
     steps.reverse();
     let span = node.key_span();
-    let is_secret = span.is_some_and(|span| {
-        secrecy::follows_sensitive_key(new.config.text.unwrap_or_default(), span.start())
-    });
-    let key = (!is_secret).then(|| steps.join("."));
+    let key = (!new.config.may_be_secret(span)).then(|| steps.join("."));
     let (severity, verb) = if comparison.has_other_changes {
         (Severity::Warning, "may crash")
     } else {
@@ -81,14 +78,14 @@ impl<'c> Comparison<'c> {
         match (&before.value, &after.value) {
             (Value::Unknown, _) => self.has_other_changes = true,
             (Value::Object(was), Value::Object(is)) if was.len() == is.len() => {
-                is.iter().for_each(|(key, node)| self.descend(&key, was.get(key), node));
+                is.iter().for_each(|(key, node)| self.descend(Segment::Key(key), was.get(key), node));
             }
             (Value::Array(was), Value::Array(is)) if was.len() == is.len() => {
                 // A list is compared in order, so nothing after its first difference is reached.
                 if let Some((index, (was, is))) =
                     (1_usize..).zip(was.iter().zip(is)).find(|(_, (was, is))| was != is)
                 {
-                    self.descend(&index, Some(was), is);
+                    self.descend(Segment::Index(index), Some(was), is);
                 }
             }
             (was, is @ (Value::Object(_) | Value::Array(_))) if discriminant(was) != discriminant(is) => {
@@ -98,7 +95,7 @@ impl<'c> Comparison<'c> {
         }
     }
 
-    fn descend(&mut self, step: &dyn ToString, before: Option<&Node>, after: &'c Node) {
+    fn descend(&mut self, step: Segment, before: Option<&Node>, after: &'c Node) {
         let Some(before) = before else { return self.has_other_changes = true };
         let was_found = self.reshaped.is_some();
         self.compare(before, after);

@@ -1,7 +1,7 @@
 use crate::broker;
 use crate::hocon::Origin;
 use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Finding, secrecy, text};
+use crate::report::{Certainty, Finding, text};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -42,7 +42,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let boot = broker::boot(&pods.broker, root.clone(), &pods.cores().env.variables);
     for fault in boot.faults.iter().filter(|fault| fault.kind.is_fatal() && !fault.kind.rests_on_absence()) {
         let Origin::Text { key: span, .. } = fault.origin else { continue };
-        let is_secret = secrecy::follows_sensitive_key(config.config.text.unwrap_or_default(), span.start());
+        let is_secret = config.config.may_be_secret(Some(span));
         // A live update leaves these roots out.
         let is_sent = !config_first
             || !matches!(
