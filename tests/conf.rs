@@ -72,3 +72,16 @@ fn wrong_usage_exits_2_and_repeats_no_secret() {
     assert!(status == Some(2) && err.contains("NAME=VALUE") && !err.contains("hunter2"), "{err}");
     assert_eq!(conf(NODE, "check absent.conf --broker-version 5.8.9").0, Some(2));
 }
+
+#[test]
+fn of_two_variables_of_one_name_the_later_counts() {
+    let status = |first: &str, second: &str| {
+        let name = "EMQX_MQTT__MAX_INFLIGHT";
+        conf(
+            NODE,
+            &format!("check emqx.conf --broker-version 5.8.9 --env {name}={first} --env {name}={second}"),
+        )
+        .0
+    };
+    assert_eq!((status("${?X}", "4"), status("4", "${?X}")), (Some(0), Some(1)));
+}

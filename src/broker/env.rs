@@ -1,9 +1,11 @@
 //! `EMQX_*` variables, applied to a config as the broker applies them.
 
+use std::cmp::Reverse;
+
 use super::{Builds, Change, Crash, Fault, FaultKind, lookup};
 use crate::hocon::{self, Dialect, ErrorKind, Node, Options, Origin, Route, Value};
 
-/// A variable as the container sees it: `$(NAME)` is expanded, and no name occurs twice.
+/// A variable as the container sees it, with `$(NAME)` expanded.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Variable {
     pub name: String,
@@ -30,7 +32,9 @@ pub(super) fn apply(
     faults: &mut Vec<Fault>,
 ) -> Vec<Builds> {
     let mut by_name: Vec<usize> = (0..env.len()).filter(|&at| env[at].name.len() <= LONGEST_NAME).collect();
-    by_name.sort_unstable_by_key(|&at| &env[at].name);
+    // Of two variables of one name, which `conf check` can be given, the later counts.
+    by_name.sort_unstable_by_key(|&at| (&env[at].name, Reverse(at)));
+    by_name.dedup_by_key(|at| &env[*at].name);
     let mut applied = vec![Builds::NONE; env.len()];
     for index in by_name {
         let Some(path) = variable_path(&env[index].name) else { continue };
