@@ -53,6 +53,7 @@ impl<'a> Evaluation<'a> {
         let model = Model::new(resource, self.stored.as_ref(), self.settings);
         let changes_spec = self.subject.old.is_some_and(|old| old["spec"] != object["spec"]);
         let mut findings = self.run(&model, if changes_spec { self.stored_model() } else { None });
+        findings.retain(|finding| finding.stands_alone || !self.subject.is_fragment);
         findings.retain(|finding| {
             !(self.is_exempt(finding) || changes_spec && ratchet::is_a_cure(finding, self))
         });
@@ -159,6 +160,7 @@ impl<'a> Evaluation<'a> {
 /// Adds what holds for every finding of a rule.
 fn complete(finding: &mut Finding, rule: &Rule, operator: Option<Operator>, level: Option<Level>) {
     finding.rule = rule.name;
+    finding.stands_alone |= rule.stands_alone;
     if let Some(operator) = operator.filter(|_| rule.operators != Releases::ALL) {
         if !operator.is_known() {
             finding.severity = Severity::Warning;

@@ -52,6 +52,8 @@ pub(crate) struct Subject<'a> {
     pub object: &'a Value,
     pub old: Option<&'a Value>,
     pub reading: Reading,
+    /// Only a part of a resource, such as a Kustomize patch. Nothing follows from what it lacks.
+    pub is_fragment: bool,
 }
 
 /// `file_findings` are those of the rules that only a reader of files can check, each with its rule's name.
@@ -81,6 +83,9 @@ pub(crate) fn judge(subject: Subject, settings: &Settings, file_findings: Vec<Fi
 /// The resource with every fix made, those for files too.
 #[cfg(feature = "manifest")]
 pub(crate) fn fix(subject: Subject, settings: &Settings) -> (Value, Vec<AppliedFix>) {
+    // Every whole EMQX has an image, so one without is probably a patch. Completing that would overwrite its base.
+    let lacks_image = subject.object["kind"] == "EMQX" && subject.object["spec"]["image"].is_null();
+    let subject = Subject { is_fragment: subject.is_fragment || lacks_image, ..subject };
     let Mended { object, fixes, .. } =
         mend(&Evaluation::new(subject, settings), subject.object, Some(FixScope::File));
     (object.unwrap_or_else(|| subject.object.clone()), fixes)

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use super::schema::ROOTS;
 use super::{Broker, Builds, Fault, Listener, Tables, Variable, canonical, check, env, listeners};
-use crate::hocon::{Dialect, Node, Value};
+use crate::hocon::{Budget, Dialect, Node, Value};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Boot {
@@ -24,11 +24,17 @@ impl Boot {
     }
 }
 
-pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable]) -> Boot {
+pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable], budget: &mut Budget) -> Boot {
     let tables = Tables::of(broker);
     let mut faults = Vec::new();
-    let applied =
-        env::apply(&mut config, env, tables.builds, Dialect::of(broker.candidates().last), &mut faults);
+    let applied = env::apply(
+        &mut config,
+        env,
+        tables.builds,
+        Dialect::of(broker.candidates().last),
+        budget,
+        &mut faults,
+    );
     check::value_of_type(ROOTS, &config, tables.builds, &applied, &mut faults);
     drop_ignored_roots(&mut config, tables.builds);
     canonical::rewrite(&mut config, tables.builds.newest());

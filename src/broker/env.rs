@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Builds, Change, Crash, Fault, FaultKind, lookup};
-use crate::hocon::{self, Dialect, ErrorKind, Node, Options, Origin, Route, Value};
+use crate::hocon::{self, Budget, Dialect, ErrorKind, Node, Options, Origin, Route, Value};
 
 /// A variable as the container sees it, with `$(NAME)` expanded.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub(super) fn apply(
     env: &[Variable],
     builds: Builds,
     dialect: Dialect,
+    budget: &mut Budget,
     faults: &mut Vec<Fault>,
 ) -> Vec<Builds> {
     let mut by_name: Vec<usize> = (0..env.len()).filter(|&at| env[at].name.len() <= LONGEST_NAME).collect();
@@ -49,10 +50,11 @@ pub(super) fn apply(
             continue;
         }
         let text = env[index].value.as_deref();
-        let mut value = text.map_or(Ok(Value::Unknown), |text| read(text, dialect)).unwrap_or_else(|crash| {
-            report(FaultKind::VariableCrash(crash), known);
-            Value::Unknown
-        });
+        let mut value =
+            text.map_or(Ok(Value::Unknown), |text| read(text, dialect, budget)).unwrap_or_else(|fault| {
+                report(fault, known);
+                Value::Unknown
+            });
         if let Some(change) =
             text.and_then(|text| change(text, &value)).filter(|_| lookup::holds_text(&path, known))
         {
@@ -70,19 +72,20 @@ pub(super) fn apply(
 }
 
 /// A value is HOCON if it parses, and plain text if it does not.
-fn read(text: &str, dialect: Dialect) -> Result<Value, Crash> {
+fn read(text: &str, dialect: Dialect, budget: &mut Budget) -> Result<Value, FaultKind> {
     const KEY: &str = "fake_key";
     if hocon::is_bare_word(text) {
         return Ok(Value::String(text.into()));
     }
-    match hocon::parse(&[KEY, "=", text].concat(), Options::new(dialect, Route::Api)) {
+    let crash = FaultKind::VariableCrash;
+    match hocon::parse_within(&[KEY, "=", text].concat(), Options::new(dialect, Route::Api), budget) {
         Ok(mut document) => match &mut document.root.value {
-            Value::Object(fields) => fields.remove(KEY).map(|node| node.value).ok_or(Crash::NoValue),
-            _ => Err(Crash::NoValue),
+            Value::Object(fields) => fields.remove(KEY).map(|node| node.value).ok_or(crash(Crash::NoValue)),
+            _ => Err(crash(Crash::NoValue)),
         },
-        Err(error) if error.is_limit() => Ok(Value::Unknown),
-        Err(error) if error.kind == ErrorKind::BadFloat => Err(Crash::BadFloat),
-        Err(_) if text.chars().any(|character| character > '\u{ff}') => Err(Crash::BeyondLatin1),
+        Err(error) if error.is_limit() => Err(FaultKind::VariableOverLimit(Box::new(error))),
+        Err(error) if error.kind == ErrorKind::BadFloat => Err(crash(Crash::BadFloat)),
+        Err(_) if text.chars().any(|character| character > '\u{ff}') => Err(crash(Crash::BeyondLatin1)),
         Err(_) => Ok(Value::String(text.into())),
     }
 }

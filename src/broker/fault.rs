@@ -2,7 +2,7 @@
 
 use super::Builds;
 use super::schema::TypeId;
-use crate::hocon::Origin;
+use crate::hocon::{self, Origin};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fault {
@@ -35,6 +35,8 @@ pub(crate) enum FaultKind {
     Deprecated,
     IgnoredVariable,
     ChangedVariable(Change),
+    /// The value is beyond what this policy reads, and counts as unknown.
+    VariableOverLimit(Box<hocon::Error>),
 }
 
 #[derive(Debug, Clone)]
@@ -101,7 +103,11 @@ impl FaultKind {
     pub(crate) fn is_fatal(&self) -> bool {
         !matches!(
             self,
-            Self::UnknownRoot | Self::Deprecated | Self::IgnoredVariable | Self::ChangedVariable(_)
+            Self::UnknownRoot
+                | Self::Deprecated
+                | Self::IgnoredVariable
+                | Self::ChangedVariable(_)
+                | Self::VariableOverLimit(_)
         )
     }
 }

@@ -118,7 +118,9 @@ impl fmt::Display for Error {
             }
             ErrorKind::TooLarge => "the text is over the limit of 1 MiB",
             ErrorKind::TooDeep => "the nesting is over the limit of 64 levels",
-            ErrorKind::TooLargeExpanded => "substitutions take the text over the limit of 8 MiB",
+            ErrorKind::TooLargeExpanded => {
+                "substitutions take the config and the variables over the limit of 8 MiB"
+            }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::substitution::{Binding, Definition};
 use super::syntax::{Field, Piece, Run, Syntax};
-use super::{Dialect, Error, ErrorKind, MAX_DEPTH, MAX_EXPANDED_BYTES, Node, Object, Origin, Value};
+use super::{Budget, Dialect, Error, ErrorKind, MAX_DEPTH, Node, Object, Origin, Value};
 use crate::report::Span;
 
 pub(super) fn evaluate(
@@ -10,8 +10,9 @@ pub(super) fn evaluate(
     bindings: &[Binding],
     dialect: Dialect,
     text_length: usize,
+    budget: &mut Budget,
 ) -> Result<Node, Error> {
-    let mut evaluator = Evaluator { bindings, dialect, size: text_length, copying: 0 };
+    let mut evaluator = Evaluator { bindings, dialect, budget, copying: 0 };
     let mut root = Object::default();
     syntax.fields.iter().try_for_each(|field| evaluator.define(&mut root, field, 0, 0))?;
     Ok(Node::new(
@@ -26,8 +27,7 @@ const PIECE_COST: usize = 16;
 struct Evaluator<'b, 's> {
     bindings: &'b [Binding<'s>],
     dialect: Dialect,
-    /// The text's size, plus what substitutions have copied.
-    size: usize,
+    budget: &'b mut Budget,
     /// How many substitutions the piece at hand lies inside.
     copying: usize,
 }
@@ -154,14 +154,7 @@ impl<'s> Evaluator<'_, 's> {
     }
 
     fn charge(&mut self, bytes: usize, span: Span) -> Result<(), Error> {
-        if self.copying > 0 {
-            self.size += bytes;
-        }
-        if self.size > MAX_EXPANDED_BYTES {
-            Err(Error::new(ErrorKind::TooLargeExpanded, span))
-        } else {
-            Ok(())
-        }
+        if self.copying > 0 { self.budget.spend(bytes, span) } else { Ok(()) }
     }
 }
 

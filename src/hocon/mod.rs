@@ -3,6 +3,7 @@
 //! A text passes through [`scanner`], [`parser`], [`substitution`] and [`evaluate`], and ends as a tree of [`Node`]s.
 
 mod advice;
+mod budget;
 mod dialect;
 mod error;
 mod evaluate;
@@ -15,6 +16,7 @@ mod substitution;
 mod syntax;
 mod tree;
 
+pub(crate) use budget::Budget;
 pub use dialect::{Dialect, Options, Route};
 pub use error::{Error, ErrorKind};
 pub use object::{Fields, Object};
@@ -29,7 +31,7 @@ use crate::report::Span;
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
 /// The deepest that objects, arrays and dotted keys may nest.
 pub const MAX_DEPTH: usize = 64;
-/// The most that a text may grow to through substitutions.
+/// The most that all the texts of a resource may grow to through substitutions.
 pub const MAX_EXPANDED_BYTES: usize = 8 << 20;
 
 /// What a broker reads from a text.
@@ -60,16 +62,22 @@ pub struct Include {
 
 /// Reads a text as one release of the broker does.
 pub fn parse(text: &str, options: Options) -> Result<Document, Error> {
+    parse_within(text, options, &mut { Budget::WHOLE })
+}
+
+/// The same for one of several texts, which share a budget.
+pub(crate) fn parse_within(text: &str, options: Options, budget: &mut Budget) -> Result<Document, Error> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Error::new(ErrorKind::TooLarge, Span::default()));
     }
-    read(text, options).map_err(|error| advice::add(error, text))
+    budget.count_text(text);
+    read(text, options, budget).map_err(|error| advice::add(error, text))
 }
 
-fn read(text: &str, options: Options) -> Result<Document, Error> {
+fn read(text: &str, options: Options, budget: &mut Budget) -> Result<Document, Error> {
     let syntax = parser::parse(text, &scanner::scan(text, options)?, options)?;
-    let bindings = substitution::bind(&syntax)?;
-    let root = evaluate::evaluate(&syntax, &bindings, options.dialect, text.len())?;
+    let bindings = substitution::bind(&syntax, budget)?;
+    let root = evaluate::evaluate(&syntax, &bindings, options.dialect, text.len(), budget)?;
     Ok(Document { root, includes: syntax.includes, root_brace: syntax.root_brace })
 }
 

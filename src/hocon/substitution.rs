@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::syntax::{Field, Piece, Syntax};
-use super::{Error, ErrorKind, MAX_EXPANDED_BYTES};
-use crate::report::text;
+use super::{Budget, Error, ErrorKind};
+use crate::report::{Span, text};
 
 /// A definition that a substitution refers to: a field, of whose key `matched` segments were named.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub(super) struct Binding<'s> {
     begins_with_block: bool,
 }
 
-pub(super) fn bind<'s>(syntax: &'s Syntax<'s>) -> Result<Vec<Binding<'s>>, Error> {
+pub(super) fn bind<'s>(syntax: &'s Syntax<'s>, budget: &mut Budget) -> Result<Vec<Binding<'s>>, Error> {
     let count = syntax.substitutions.len();
     if count == 0 {
         return Ok(Vec::new());
@@ -44,7 +44,7 @@ pub(super) fn bind<'s>(syntax: &'s Syntax<'s>) -> Result<Vec<Binding<'s>>, Error
         root_of[field.substitutions.clone()].fill(name);
     }
     let mut binder =
-        Binder { bindings: vec![Binding::default(); count], unbound: (0..count).collect(), steps: 0 };
+        Binder { bindings: vec![Binding::default(); count], unbound: (0..count).collect(), budget };
     let mut to_try = binder.unbound.clone();
     while let Some(id) = to_try.pop_first() {
         let substitution = &syntax.substitutions[id];
@@ -78,17 +78,17 @@ struct Root<'s> {
     waiting: Vec<usize>,
 }
 
-struct Binder<'s> {
+struct Binder<'b, 's> {
     bindings: Vec<Binding<'s>>,
     unbound: BTreeSet<usize>,
-    /// Work done so far. It shares the limit on expansion, which bounds the time that any text can take.
-    steps: usize,
+    /// The search is paid for like a copy, which bounds the time that any text can take.
+    budget: &'b mut Budget,
 }
 
 /// What visiting one field counts as, in bytes of expansion.
 const STEP_COST: usize = 4;
 
-impl<'s> Binder<'s> {
+impl<'s> Binder<'_, 's> {
     /// `None` if the work limit was reached.
     fn look_up(&mut self, path: &[&str], roots: &[&'s Field<'s>]) -> Option<Binding<'s>> {
         let mut found = Binding::default();
@@ -152,7 +152,6 @@ impl<'s> Binder<'s> {
     }
 
     fn spend(&mut self, steps: usize) -> Option<()> {
-        self.steps += steps;
-        (self.steps * STEP_COST <= MAX_EXPANDED_BYTES).then_some(())
+        self.budget.spend(steps * STEP_COST, Span::default()).ok()
     }
 }

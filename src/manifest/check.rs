@@ -98,7 +98,7 @@ impl Case<'_> {
         let prune_and_judge = |object: &mut Value| {
             let crd::Faults { mut findings, intended } = crd::check_and_prune(object, self.settings);
             findings.extend(duplicates::find(self.source, self.resource.node, object));
-            let subject = Subject { object, old: old.as_ref(), reading: self.reading };
+            let subject = Subject { object, old: old.as_ref(), reading: self.reading, is_fragment: false };
             (admission::judge(subject, self.settings, findings), intended)
         };
         let (mut verdict, intended) = prune_and_judge(&mut object);

@@ -60,6 +60,7 @@ impl Checker {
                 object: &resource.to_json(),
                 old: self.old.get(&identity),
                 reading: self.reading(),
+                is_fragment: false,
             };
             let (mended, applied) = admission::fix(subject, &self.settings);
             if !applied.is_empty()

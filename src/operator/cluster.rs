@@ -50,7 +50,9 @@ impl<'a> Cluster<'a> {
             config: &config,
             dashboard: &dashboard_ports,
         };
-        let mut pods: Vec<Pods> = Role::BOTH.into_iter().filter_map(|role| blueprint.pods(role)).collect();
+        let mut budget = config.budget;
+        let mut pods: Vec<Pods> =
+            Role::BOTH.into_iter().filter_map(|role| blueprint.pods(role, &mut budget)).collect();
         let idle_replicants = pods.pop_if(|pods| pods.role == Role::Replicant && pods.replicas == Some(0));
         let listeners_service = pods.first().and_then(|cores| {
             listener_ports::listeners_service(

@@ -3,7 +3,7 @@
 use super::parser::{self, Cause, Failure, Fault, Harm, Library, Outcome, Prediction, Usage};
 use super::{Operator, releases};
 use crate::broker::Broker;
-use crate::hocon::{self, Dialect, Document, ErrorKind, Node, Options, Origin, Route, Value};
+use crate::hocon::{self, Budget, Dialect, Document, ErrorKind, Node, Options, Origin, Route, Value};
 use crate::report::{Field, Span, secrecy};
 use crate::resource::{ApiVersion, Emqx, Reading, ServiceKind, has_flux_variable};
 
@@ -21,6 +21,8 @@ pub(crate) struct Config<'a> {
     by_operator: Outcome,
     /// The operator's parser rejecting the text makes the operator panic.
     rejection_crashes: bool,
+    /// What the text leaves for the variables.
+    pub budget: Budget,
 }
 
 /// What keeps a text from being used. Both parsers may trip over one mistake, and this is the one to tell of.
@@ -56,6 +58,7 @@ impl<'a> Config<'a> {
             survived: None,
             by_operator: Outcome::default(),
             rejection_crashes: false,
+            budget: Budget::WHOLE,
         };
         if emqx.api == ApiVersion::V3beta1 {
             let mut root =
@@ -76,8 +79,8 @@ impl<'a> Config<'a> {
         let is_printed = usage.is_some_and(|usage| usage.prints_file());
         // A print has no trailing commas.
         self.options.route = if is_printed { Route::Api } else { Route::File };
-        let mut parsed =
-            hocon::parse(text, self.options).or_else(|error| self.read_as_older_broker(text, broker, error));
+        let mut parsed = hocon::parse_within(text, self.options, &mut self.budget)
+            .or_else(|error| self.read_as_older_broker(text, broker, error));
         if let Some(usage) = usage.filter(|_| !parsed.as_ref().is_err_and(hocon::Error::is_limit)) {
             self.by_operator = Outcome::of(text, parsed.as_ref().ok(), &usage, self.options);
         }
@@ -100,7 +103,10 @@ impl<'a> Config<'a> {
         error: hocon::Error,
     ) -> Result<Document, hocon::Error> {
         for dialect in broker.dialects().skip(1).filter(|_| !error.is_limit()) {
-            if let Ok(document) = hocon::parse(text, Options { dialect, ..self.options }) {
+            self.budget = Budget::WHOLE;
+            if let Ok(document) =
+                hocon::parse_within(text, Options { dialect, ..self.options }, &mut self.budget)
+            {
                 self.options.dialect = dialect;
                 self.survived = Some((error, Excuse::OlderBroker));
                 return Ok(document);

@@ -3,7 +3,7 @@
 use super::container_ports::{self, DEFAULT_DASHBOARD_PORT};
 use super::{Config, DashboardPort, Environment, Operator, env, layout, releases};
 use crate::broker::{self, Bind, Boot, Broker, Listener, Variable};
-use crate::hocon::{Node, Origin, Value};
+use crate::hocon::{Budget, Node, Origin, Value};
 use crate::report::Certainty;
 use crate::resource::{ApiVersion, Emqx, Part, Role, Template};
 
@@ -30,7 +30,7 @@ pub(super) struct Blueprint<'b, 'a> {
 
 impl<'a> Blueprint<'_, 'a> {
     /// `None` if the operator makes no set of replicants.
-    pub(super) fn pods(&self, role: Role) -> Option<Pods<'a>> {
+    pub(super) fn pods(&self, role: Role, budget: &mut Budget) -> Option<Pods<'a>> {
         let template = self.emqx.template(role);
         let replicas = template.replicas(self.operator.version);
         let makes_empty_set = self.operator.is(releases::MAKES_EMPTY_REPLICA_SET)
@@ -48,7 +48,7 @@ impl<'a> Blueprint<'_, 'a> {
             .config
             .root()
             .filter(|_| !is_idle)
-            .map(|root| broker::boot(self.broker, self.file(root), &env.variables));
+            .map(|root| broker::boot(self.broker, self.file(root), &env.variables, budget));
         Some(Pods { role, template, replicas, ports, env, boot })
     }
 

@@ -49,6 +49,9 @@ pub struct Finding {
     pub(crate) subject: Option<String>,
     #[serde(skip)]
     pub(crate) fix: Option<Fix>,
+    /// What is written is wrong whatever the rest of the resource says, so it holds for a patch too.
+    #[serde(skip)]
+    pub(crate) stands_alone: bool,
 }
 
 impl Finding {
@@ -76,6 +79,7 @@ impl Finding {
             span: None,
             subject: None,
             fix: None,
+            stands_alone: false,
         }
     }
 
@@ -107,6 +111,10 @@ impl Finding {
 
     pub(crate) fn with_fix(self, fix: impl Into<Option<Fix>>) -> Self {
         Self { fix: fix.into(), ..self }
+    }
+
+    pub(crate) fn standing_alone(self, stands_alone: bool) -> Self {
+        Self { stands_alone, ..self }
     }
 
     /// Turns an error into a warning that says why it does not deny.

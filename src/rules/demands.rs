@@ -42,12 +42,15 @@ impl Demand {
                 part.entries().iter().for_each(|(_, it)| demand.check(it, refused, findings))
             }
             Self::All(demands) => demands.iter().for_each(|demand| demand.check(part, refused, findings)),
-            _ => findings.extend(
-                self.fault(part)
-                    .filter(|_| !part.is_unknown())
-                    .map(|(fault, help)| refusal(part, fault, refused, help)),
-            ),
+            _ => findings.extend(self.fault(part).filter(|_| !part.is_unknown()).map(|(fault, help)| {
+                refusal(part, fault, refused, help).standing_alone(self.is_of_one_value())
+            })),
         }
+    }
+
+    /// A patch may lack the rest of an object.
+    fn is_of_one_value(&self) -> bool {
+        matches!(self, Self::Word(_) | Self::Between(..) | Self::Form(..))
     }
 
     /// What is wrong, and the help.

@@ -22,6 +22,8 @@ pub(crate) struct Rule {
     pub protects_operator: bool,
     /// A guardrail, which runs only once the settings give it a level.
     pub is_opt_in: bool,
+    /// Every finding is about what is written, and holds whatever the rest of the resource says.
+    pub stands_alone: bool,
     #[cfg(feature = "manifest")]
     doc: &'static str,
 }
@@ -50,6 +52,7 @@ impl Rule {
             operators: Releases::ALL,
             protects_operator: false,
             is_opt_in: false,
+            stands_alone: false,
             #[cfg(feature = "manifest")]
             doc: "",
         }
@@ -65,6 +68,10 @@ impl Rule {
 
     pub(super) const fn opt_in(self) -> Self {
         Self { is_opt_in: true, ..self }
+    }
+
+    pub(super) const fn standing_alone(self) -> Self {
+        Self { stands_alone: true, ..self }
     }
 
     pub(crate) fn is_about_a_change(&self) -> bool {

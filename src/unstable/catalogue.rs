@@ -34,7 +34,7 @@ pub fn rule_entries() -> Vec<RuleEntry> {
 
 /// Makes every fix, as the CLI does.
 pub fn fix(object: &Value, old: Option<&Value>, settings: &Settings) -> (Value, Vec<AppliedFix>) {
-    admission::fix(Subject { object, old, reading: Reading::File }, settings)
+    admission::fix(Subject { object, old, reading: Reading::File, is_fragment: false }, settings)
 }
 
 pub struct PredictedService {
@@ -58,8 +58,11 @@ pub fn predicted_services(object: &Value, settings: &Settings) -> Vec<PredictedS
     let Some(Resource::Emqx(emqx)) = Resource::of(object, Reading::Admission) else { return Vec::new() };
     let cluster = Cluster::new(emqx, settings);
     let unmutated = Settings { mutate: false, ..settings.clone() };
-    let verdict =
-        admission::judge(Subject { object, old: None, reading: Reading::Admission }, &unmutated, Vec::new());
+    let verdict = admission::judge(
+        Subject { object, old: None, reading: Reading::Admission, is_fragment: false },
+        &unmutated,
+        Vec::new(),
+    );
     let predict = |service: &Service| {
         let errors = || verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);
         let refused = errors().any(|finding| is_refusal(finding, service));

@@ -40,7 +40,9 @@ impl Case {
             .iter()
             .map(|(name, value)| Variable { name: name.clone(), value: Some(value.clone()) })
             .collect();
-        Some(boot(broker, hocon::parse(&self.config, options).ok()?.root, &env))
+        Some(boot(broker, hocon::parse(&self.config, options).ok()?.root, &env, &mut {
+            hocon::Budget::WHOLE
+        }))
     }
 }
 

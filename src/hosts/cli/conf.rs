@@ -204,7 +204,7 @@ fn variables(assignments: &[String]) -> Result<Vec<Variable>, Failure> {
 }
 
 fn judge(broker: &Broker, document: &Document, text: &str, env: &[Variable]) -> Report {
-    let boot = broker::boot(broker, document.root.clone(), env);
+    let boot = broker::boot(broker, document.root.clone(), env, &mut { hocon::Budget::WHOLE });
     let has_unseen_settings = !document.includes.is_empty();
     let startup = Startup {
         broker,

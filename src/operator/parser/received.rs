@@ -99,7 +99,7 @@ impl Receiver<'_, '_> {
 
     /// Whether the broker finds this key, whole or as a path, in a printed field.
     fn reads(&self, field: &str, key: &str) -> bool {
-        let document = hocon::parse(field, Options::new(self.options.dialect, Route::File));
+        let document = read_print(field, self.options.dialect);
         document.is_ok_and(|document| document.root.at(key).is_some())
     }
 }
@@ -115,9 +115,14 @@ fn nested(key: &str, node: Node, outermost: Origin) -> Node {
     Node { origin: outermost, ..key.rsplit('.').fold(node, wrap) }
 }
 
+/// A single field has nothing to substitute from, so a string that breaks out of its quotes gets no budget.
+fn read_print(field: &str, dialect: Dialect) -> Result<hocon::Document, hocon::Error> {
+    hocon::parse_within(field, Options::new(dialect, Route::File), &mut { hocon::Budget::NONE })
+}
+
 /// The value that the broker reads after `key:`, if it reads just one.
 fn broker_value(written: &str, dialect: Dialect) -> Option<Value> {
-    let document = hocon::parse(&["k:", written].concat(), Options::new(dialect, Route::File)).ok()?;
+    let document = read_print(&["k:", written].concat(), dialect).ok()?;
     let Value::Object(fields) = document.root.value else { return None };
     let is_whole = |node: &Node| node.value_span() == Some(Span::new(2, 2 + written.len()));
     fields.into_iter().next().filter(|(_, node)| is_whole(node)).map(|(_, node)| node.value)

@@ -37,6 +37,7 @@ rule! {
     /// ## Fix
     /// In files only: the value is put in double quotes, where it is plain what it was meant to be.
     Rule::new("config-value-changed", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+        .standing_alone()
 }
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {

@@ -28,6 +28,7 @@ rule! {
     ///       dashboard.listeners.https.bind = 0
     /// ```
     Rule::new("deprecated-config-key", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+        .standing_alone()
 }
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {

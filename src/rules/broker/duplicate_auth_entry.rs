@@ -34,6 +34,7 @@ rule! {
     ///       ]
     /// ```
     Rule::new("duplicate-auth-entry", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+        .standing_alone()
 }
 
 /// There are fewer kinds than this, so a longer list has its first duplicate within them.

@@ -40,6 +40,7 @@ rule! {
     /// ## Fix
     /// In files only, since it changes what a running broker uses: the value is put in double quotes.
     Rule::new("env-value-changed", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+        .standing_alone()
 }
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {

@@ -29,6 +29,7 @@ rule! {
     ///       listeners.tcp.default.bind = 1883
     /// ```
     Rule::new("ignored-config-root", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+        .standing_alone()
 }
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {

@@ -33,6 +33,7 @@ rule! {
     ///           value: root
     /// ```
     Rule::new("ignored-env-variable", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+        .standing_alone()
 }
 
 /// The start scripts read these themselves, though they look like paths.

@@ -31,6 +31,7 @@ rule! {
     ///       mqtt.max_packet_size = 4MB
     /// ```
     Rule::new("invalid-config-value", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+        .standing_alone()
 }
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {

@@ -28,6 +28,7 @@ rule! {
     ///       authentication = [{mechanism = password_based, backend = built_in_database}]
     /// ```
     Rule::new("misspelt-auth-root", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+        .standing_alone()
 }
 
 /// Each root, its short form, and what happens without it.

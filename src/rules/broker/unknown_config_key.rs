@@ -32,6 +32,7 @@ rule! {
     ///       authorization.cache.max_size = 64
     /// ```
     Rule::new("unknown-config-key", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
+        .standing_alone()
 }
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {

@@ -31,6 +31,7 @@ rule! {
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/1259>
     Rule::new("budget-invalid", Check::Cluster(check)).on(releases::TAKES_BUDGETS)
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

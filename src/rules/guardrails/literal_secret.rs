@@ -31,6 +31,7 @@ rule! {
     ///             secretKeyRef: {name: dashboard, key: password}
     /// ```
     Rule::new("literal-secret", Check::Cluster(check)).opt_in()
+        .standing_alone()
 }
 
 const ENDINGS: [&str; 10] = [

@@ -22,6 +22,7 @@ rule! {
     ///   image: emqx/emqx:5.8.9
     /// ```
     Rule::new("unpinned-image", Check::Cluster(check)).opt_in()
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

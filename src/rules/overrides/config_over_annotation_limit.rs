@@ -26,6 +26,7 @@ rule! {
     ///       # ... 100 KiB more
     /// ```
     Rule::new("config-over-annotation-limit", Check::Cluster(check)).on(releases::BLUE_GREEN)
+        .standing_alone()
 }
 
 const ANNOTATION_BYTES: usize = 256 << 10;

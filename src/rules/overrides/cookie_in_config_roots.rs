@@ -24,6 +24,7 @@ rule! {
     ///   image: emqx/emqx:6.2.0
     /// ```
     Rule::new("cookie-in-config-roots", Check::Cluster(check)).on(releases::FROM_3)
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

@@ -26,6 +26,7 @@ rule! {
     ///     spec: {maxUnavailable: 100%}
     /// ```
     Rule::new("number-out-of-range", Check::Cluster(check)).protecting_the_operator()
+        .standing_alone()
 }
 
 /// Fields of 32 bits. Others, such as `runAsUser` and quantities, have more.

@@ -32,11 +32,14 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     };
     if is_invalid {
         let message = "this is not an image reference, so no pod starts";
-        findings.push(Finding::error(
-            &image.field,
-            message,
-            "write a name in lower case and a tag, as in `emqx/emqx:5.8.9`",
-        ));
+        findings.push(
+            Finding::error(
+                &image.field,
+                message,
+                "write a name in lower case and a tag, as in `emqx/emqx:5.8.9`",
+            )
+            .standing_alone(image.is_set()),
+        );
     }
 }
 

@@ -27,6 +27,7 @@ rule! {
     /// ## Fix
     /// In files only: the entry is removed.
     Rule::new("empty-pull-secret", Check::Cluster(check)).on(releases::SERIES_2_2).protecting_the_operator()
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

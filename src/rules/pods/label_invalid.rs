@@ -29,6 +29,7 @@ rule! {
     ///     spec: {}
     /// ```
     Rule::new("label-invalid", Check::Cluster(check))
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

@@ -18,6 +18,7 @@ rule! {
     /// spec: {image: "emqx/emqx:5.8.9", revisionHistoryLimit: 10}
     /// ```
     Rule::new("negative-history-limit", Check::Cluster(check)).on(releases::TRUSTS_HISTORY_LIMIT).protecting_the_operator()
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

@@ -43,11 +43,14 @@ fn stopped(part: &Part, fault: &str, help: &str) -> Finding {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let policy = cluster.emqx.spec.get("imagePullPolicy");
     if policy.text().is_some_and(|policy| !policy.is_empty() && !PULL_POLICIES.contains(&policy)) {
-        findings.push(stopped(
-            &policy,
-            "this is not a valid `imagePullPolicy`",
-            "write Always, IfNotPresent or Never, in that case",
-        ));
+        findings.push(
+            stopped(
+                &policy,
+                "this is not a valid `imagePullPolicy`",
+                "write Always, IfNotPresent or Never, in that case",
+            )
+            .standing_alone(true),
+        );
     }
     for pods in cluster.pod_sets() {
         let template = &pods.template;

@@ -25,6 +25,7 @@ rule! {
     ///   rebalanceStrategy: {connEvictRate: 10}
     /// ```
     Rule::new("rebalance-instance-kind", Check::Rebalance(check))
+        .standing_alone()
 }
 
 fn check(spec: &Part, findings: &mut Vec<Finding>) {

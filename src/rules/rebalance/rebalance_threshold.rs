@@ -23,6 +23,7 @@ rule! {
     ///   rebalanceStrategy: {connEvictRate: 10, relConnThreshold: "1.1"}
     /// ```
     Rule::new("rebalance-threshold", Check::Rebalance(check))
+        .standing_alone()
 }
 
 fn check(spec: &Part, findings: &mut Vec<Finding>) {

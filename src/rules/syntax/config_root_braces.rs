@@ -31,6 +31,7 @@ rule! {
     /// ## Fix
     /// In files only: the outer braces or the mark are removed.
     Rule::new("config-root-braces", Check::Cluster(check)).on(releases::PREFIXES_CONFIG)
+        .standing_alone()
 }
 
 const BYTE_ORDER_MARK: char = '\u{FEFF}';

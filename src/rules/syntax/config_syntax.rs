@@ -44,6 +44,7 @@ rule! {
     /// ## Report
     /// <https://github.com/onedr0p/home-ops/pull/8184>, <https://github.com/emqx/emqx/issues/18422>
     Rule::new("config-syntax", Check::Cluster(check))
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

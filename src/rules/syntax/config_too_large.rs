@@ -1,13 +1,15 @@
+use crate::broker::FaultKind;
 use crate::operator::{Cluster, Obstacle};
-use crate::report::Finding;
+use crate::report::{Finding, text};
 use crate::rules::{Check, Rule};
 
 rule! {
-    /// The config text is beyond what this policy will read.
+    /// The config or a variable is beyond what this policy will read.
     ///
-    /// The limits are 1 MiB of text, 64 levels of nesting, and 8 MiB after substitutions. A ConfigMap holds no more
-    /// than the first, no setting lies as deep as the second, and a few lines that double each other pass the third
-    /// and would keep a broker from ever starting. Nothing else about such a config can be checked.
+    /// A text may have 1 MiB and nest 64 levels deep. The config and the `EMQX_*` variables of both templates may
+    /// together have 8 MiB after substitutions. A ConfigMap holds no more than the first, no setting lies as deep as
+    /// the second, and a few lines that double each other pass the third and would keep a broker from ever starting.
+    /// Nothing else about such a text can be checked.
     ///
     /// ## Bad
     /// ```yaml
@@ -28,6 +30,7 @@ rule! {
     ///       log.console.level = warning
     /// ```
     Rule::new("config-too-large", Check::Cluster(check))
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
@@ -35,5 +38,16 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     if let Some(Obstacle::Limit(error)) = config.obstacle() {
         let finding = Finding::error(&config.field, format!("the config is not read: {error}"), error.help());
         findings.push(finding.with_span(error.span).with_subject(config.text.unwrap_or_default()));
+    }
+    // Once the budget is spent every later variable is over it too, so the first says it all.
+    let mut variables = cluster.pods.iter().flat_map(|pods| {
+        pods.boot.iter().flat_map(|boot| &boot.faults).filter_map(|fault| {
+            let FaultKind::VariableOverLimit(error) = &fault.kind else { return None };
+            Some((cluster.place(pods, fault.origin)?, error))
+        })
+    });
+    if let Some((place, error)) = variables.next() {
+        let name = text::shown(place.variable.as_deref().unwrap_or_default());
+        findings.push(Finding::error(&place.field, format!("`{name}` is not read: {error}"), error.help()));
     }
 }

@@ -39,6 +39,7 @@ rule! {
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/900>
     Rule::new("operator-cannot-parse-config", Check::Cluster(check)).on(releases::USES_GO_HOCON)
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

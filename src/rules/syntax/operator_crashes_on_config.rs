@@ -44,6 +44,7 @@ rule! {
     Rule::new("operator-crashes-on-config", Check::Cluster(check))
         .on(releases::USES_GO_HOCON)
         .protecting_the_operator()
+        .standing_alone()
 }
 
 const OUTCOME: &str = "which stops it for every cluster";

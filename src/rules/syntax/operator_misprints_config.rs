@@ -50,6 +50,7 @@ rule! {
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/1009>, <https://github.com/emqx/emqx-operator/issues/978>
     Rule::new("operator-misprints-config", Check::Cluster(check)).on(releases::USES_GO_HOCON)
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

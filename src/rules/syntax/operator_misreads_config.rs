@@ -40,6 +40,7 @@ rule! {
     /// ## Fix
     /// In files only: the comment is started with `//`, which both parsers read alike.
     Rule::new("operator-misreads-config", Check::Cluster(check)).on(releases::USES_GO_HOCON)
+        .standing_alone()
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

@@ -39,7 +39,8 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let config_first = new.operator.is(releases::CONFIG_BEFORE_PODS);
     let (config, pods) = if config_first { (new, old) } else { (old, new) };
     let Some(root) = config.config.root() else { return };
-    let boot = broker::boot(&pods.broker, root.clone(), &pods.cores().env.variables);
+    let boot =
+        broker::boot(&pods.broker, root.clone(), &pods.cores().env.variables, &mut { config.config.budget });
     for fault in boot.faults.iter().filter(|fault| fault.kind.is_fatal() && !fault.kind.rests_on_absence()) {
         let Origin::Text { key: span, .. } = fault.origin else { continue };
         let is_secret = config.config.may_be_secret(Some(span));
