@@ -36,7 +36,11 @@ pub(super) fn apply(object: &Value, findings: &[&Finding]) -> Option<(Value, Vec
                 _ => others.push(edit),
             }
         }
-        applied.push(AppliedFix { rule: finding.rule, field: finding.field(), summary: fix.summary.clone() });
+        applied.push(AppliedFix {
+            rule: finding.rule,
+            field: finding.field(),
+            summary: fix.summary.to_string(),
+        });
     }
     if applied.is_empty() {
         return None;

@@ -3,19 +3,23 @@
 //! Everything here is pure. Each host is a shell round [`review`] or [`judge`].
 
 mod edits;
-mod evaluation;
+mod exemptions;
 mod ratchet;
 mod request;
+mod runner;
 mod verdict;
+
+use std::cell::LazyCell;
 
 use serde_json::Value;
 pub use verdict::Verdict;
 
-use crate::report::{AppliedFix, Finding, FixScope, Severity};
-use crate::resource::Reading;
+use crate::report::{AppliedFix, Finding, FixScope, LineIndex, Severity};
+use crate::resource::{Reading, Resource};
 use crate::rules;
 use crate::settings::{Settings, SettingsError};
-use evaluation::Evaluation;
+use ratchet::Ratchet;
+use runner::Runner;
 
 /// Judges a Kubernetes `AdmissionRequest`. It does no I/O and never panics; a malformed request is denied.
 ///
@@ -33,7 +37,7 @@ use evaluation::Evaluation;
 /// ```
 pub fn review(request: &Value, settings: &Settings) -> Verdict {
     match request::read(request) {
-        Ok(Some(subject)) => judge(subject, settings, Vec::new()),
+        Ok(Some(subject)) => judge(subject, settings, FileFindings::default()),
         Ok(None) => Verdict::admitted(),
         Err(fault) => Verdict::malformed(fault, settings.enforce),
     }
@@ -56,22 +60,27 @@ pub(crate) struct Subject<'a> {
     pub is_fragment: bool,
 }
 
-/// `file_findings` are those of the rules that only a reader of files can check, each with its rule's name.
-pub(crate) fn judge(subject: Subject, settings: &Settings, file_findings: Vec<Finding>) -> Verdict {
+/// The findings of the rules that only a reader of files can check, each with its rule's name.
+#[derive(Default)]
+pub(crate) struct FileFindings {
+    pub of_object: Vec<Finding>,
+    pub of_old: Vec<Finding>,
+}
+
+pub(crate) fn judge(subject: Subject, settings: &Settings, file_findings: FileFindings) -> Verdict {
     let is_being_deleted = |object: &Value| !object["metadata"]["deletionTimestamp"].is_null();
     if is_being_deleted(subject.object) || subject.old.is_some_and(is_being_deleted) {
         return Verdict::admitted();
     }
-    let evaluation = Evaluation::new(subject, settings);
-    let Mended { object, fixes, mut findings } =
-        mend(&evaluation, subject.object, settings.mutate.then_some(FixScope::Default));
-    ratchet::soften_old_errors(
-        &mut findings,
-        object.as_ref().unwrap_or(subject.object),
-        subject.reading,
-        &evaluation,
-    );
-    findings.splice(0..0, evaluation.levelled(file_findings));
+    let judge = Judge::new(subject, settings, file_findings.of_old);
+    let Mended { object, fixes, mut findings } = judge.mend(settings.mutate.then_some(FixScope::Default));
+    let judged = object.as_ref().unwrap_or(subject.object);
+    findings.splice(0..0, judge.runner.levelled(file_findings.of_object));
+    if let Some(ratchet) = &judge.ratchet {
+        ratchet.apply(&mut findings, judged);
+    }
+    findings.retain(|finding| !judge.is_exempt(finding));
+    locate(&mut findings, judged, subject.reading);
     if !settings.enforce {
         for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
             finding.soften("would be denied");
@@ -86,9 +95,16 @@ pub(crate) fn fix(subject: Subject, settings: &Settings) -> (Value, Vec<AppliedF
     // Every whole EMQX has an image, so one without is probably a patch. Completing that would overwrite its base.
     let lacks_image = subject.object["kind"] == "EMQX" && subject.object["spec"]["image"].is_null();
     let subject = Subject { is_fragment: subject.is_fragment || lacks_image, ..subject };
-    let Mended { object, fixes, .. } =
-        mend(&Evaluation::new(subject, settings), subject.object, Some(FixScope::File));
+    let Mended { object, fixes, .. } = Judge::new(subject, settings, Vec::new()).mend(Some(FixScope::File));
     (object.unwrap_or_else(|| subject.object.clone()), fixes)
+}
+
+/// What stays the same while a resource is judged, mended and judged again.
+struct Judge<'a> {
+    subject: Subject<'a>,
+    runner: Runner<'a>,
+    /// `None` for a creation.
+    ratchet: Option<Ratchet<'a>>,
 }
 
 struct Mended {
@@ -99,28 +115,67 @@ struct Mended {
     findings: Vec<Finding>,
 }
 
-/// Makes the fixes up to `widest`, judging again after each round because one fix can uncover another finding.
-fn mend(evaluation: &Evaluation, object: &Value, widest: Option<FixScope>) -> Mended {
-    // A parser stops at its first error, so a file needs a round for each unquoted value.
-    let rounds = match widest {
-        None => 0,
-        Some(FixScope::Default) => 3,
-        Some(FixScope::File) => 100,
-    };
-    let mut mended = Mended { object: None, fixes: Vec::new(), findings: evaluation.findings(object) };
-    for _ in 0..rounds {
-        // A default for an old finding would start a roll-out that nobody asked for.
-        let is_due = |finding: &&Finding| {
-            finding.fix.as_ref().is_some_and(|fix| Some(fix.scope) <= widest)
-                && (widest == Some(FixScope::File) || !ratchet::was_found_before(finding, evaluation))
-        };
-        let due: Vec<&Finding> = mended.findings.iter().filter(is_due).collect();
-        let Some((edited, fixes)) = edits::apply(mended.object.as_ref().unwrap_or(object), &due) else {
-            break;
-        };
-        mended.fixes.extend(fixes);
-        mended.findings = evaluation.findings(&edited);
-        mended.object = Some(edited);
+impl<'a> Judge<'a> {
+    fn new(subject: Subject<'a>, settings: &'a Settings, old_file_findings: Vec<Finding>) -> Self {
+        let runner = Runner { settings, reading: subject.reading };
+        let ratchet = subject.old.map(|old| Ratchet::new(runner, old, runner.levelled(old_file_findings)));
+        Self { subject, runner, ratchet }
     }
-    mended
+
+    /// The findings for the subject, or for a mended copy of it.
+    fn findings(&self, object: &Value) -> Vec<Finding> {
+        let Some(model) = self.runner.model(object, self.subject.old) else { return Vec::new() };
+        let changes_spec = self.subject.old.is_some_and(|old| old["spec"] != object["spec"]);
+        let ratchet = self.ratchet.as_ref().filter(|_| changes_spec);
+        let mut findings = self.runner.run(&model, ratchet.and_then(Ratchet::model));
+        findings.retain(|finding| {
+            (finding.stands_alone || !self.subject.is_fragment)
+                && !ratchet.is_some_and(|ratchet| ratchet.objects_to_a_mend(finding))
+        });
+        findings
+    }
+
+    fn is_exempt(&self, finding: &Finding) -> bool {
+        exemptions::is_exempt(finding, self.subject.object, self.runner.settings)
+    }
+
+    /// Makes the fixes up to `widest`, judging again after each round because one fix can uncover another finding.
+    fn mend(&self, widest: Option<FixScope>) -> Mended {
+        // The operator's parser stops at its first error, so a file needs a round for each of those.
+        let rounds = match widest {
+            None => 0,
+            Some(FixScope::Default) => 3,
+            Some(FixScope::File) => 1000,
+        };
+        let object = self.subject.object;
+        let mut mended = Mended { object: None, fixes: Vec::new(), findings: self.findings(object) };
+        for _ in 0..rounds {
+            // A default for an old finding would start a roll-out that nobody asked for.
+            let is_old = |finding| self.ratchet.as_ref().is_some_and(|ratchet| ratchet.had(finding));
+            let is_due = |finding: &&'_ Finding| {
+                finding.fix.as_ref().is_some_and(|fix| Some(fix.scope) <= widest) && !self.is_exempt(finding)
+            };
+            let due = mended.findings.iter().filter(is_due);
+            let due: Vec<&Finding> =
+                due.filter(|&finding| widest == Some(FixScope::File) || !is_old(finding)).collect();
+            let Some((edited, fixes)) = edits::apply(mended.object.as_ref().unwrap_or(object), &due) else {
+                break;
+            };
+            mended.fixes.extend(fixes);
+            mended.findings = self.findings(&edited);
+            mended.object = Some(edited);
+        }
+        mended
+    }
+}
+
+/// Gives each finding in the config text its line and column there.
+fn locate(findings: &mut [Finding], object: &Value, reading: Reading) {
+    let index = LazyCell::new(|| match Resource::of(object, reading) {
+        Some(Resource::Emqx(emqx)) => LineIndex::new(emqx.config().json.as_str().unwrap_or_default()),
+        _ => LineIndex::new(""),
+    });
+    for finding in findings {
+        (finding.line, finding.column) = finding.span.map(|span| index.position(span.start())).unzip();
+    }
 }

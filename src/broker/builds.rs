@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use super::{Broker, SINGLE_EDITION};
-use crate::report::{Certainty, text};
+use crate::report::{Certainty, Showable, Shown};
 use crate::settings::{ANY, Edition, Releases, Version, v};
 
 /// In the order of release.
@@ -91,6 +91,8 @@ impl Sub for Builds {
     }
 }
 
+impl Showable for Builds {}
+
 /// Such as "EMQX 5.7.2 and later" or "EMQX Enterprise 5.3.2 to 5.6.1".
 impl fmt::Display for Builds {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -104,7 +106,7 @@ impl fmt::Display for Builds {
         } else {
             ("", Self::ALL)
         };
-        let mut runs: Vec<String> = Vec::new();
+        let mut runs: Vec<Releases> = Vec::new();
         let mut rest = *self;
         while !rest.is_empty() {
             let first = rest.oldest();
@@ -112,12 +114,10 @@ impl fmt::Display for Builds {
             let run = rest & Self(gap.0.wrapping_sub(1));
             let is_open = run.meets(Self::ALL.newest()) && run != run.newest();
             let (first, last) = (first.version(), run.version());
-            runs.push(
-                if is_open { Releases::since(first) } else { Releases::between(first, last) }.to_string(),
-            );
+            runs.push(if is_open { Releases::since(first) } else { Releases::between(first, last) });
             rest = rest - run;
         }
-        write!(out, "EMQX {edition}{}", text::listed(runs, "and"))
+        write!(out, "EMQX {edition}{}", Shown::listed(runs, "and"))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::schema::{Bounds, Kind, Type, TypeId};
 use super::{Expected, Fault, suggest};
-use crate::report::text;
+use crate::report::{Shown, say, text};
 
 /// `written` is the refused text, which is compared with the valid words and never repeated.
 pub(crate) fn remedy(
@@ -10,10 +10,10 @@ pub(crate) fn remedy(
     expected: &Expected,
     written: Option<&str>,
     searches_schema: bool,
-) -> String {
+) -> Shown {
     let (mut words, mut forms) = (Vec::new(), Vec::new());
     match expected {
-        Expected::Described(demand) => return format!("write {demand}"),
+        Expected::Described(demand) => return say!("write {}", demand),
         Expected::Name => {
             return "use up to 255 letters, digits, `_` and `-`, and start with a letter or digit".into();
         }
@@ -23,7 +23,7 @@ pub(crate) fn remedy(
                 && wants_object(*of)
                 && let Some(path) = suggest::entry_meant(&fault.path, fault.builds)
             {
-                return format!("did you mean `{}`?", text::shown(&path.join(".")));
+                return say!("did you mean `{}`?", Shown::name(&path.join(".")));
             }
             collect(*of, &mut words, &mut forms);
         }
@@ -32,11 +32,11 @@ pub(crate) fn remedy(
         let completed = words.iter().find(|word| written.len() > 2 && word.starts_with(written));
         completed.copied().or_else(|| text::nearest(written, words.clone()))
     });
-    forms.extend(words.into_iter().map(String::from));
-    let valid = text::listed(forms, "or");
+    forms.extend(words.into_iter().map(Shown::from));
+    let valid = Shown::listed(forms, "or");
     match nearest {
-        Some(nearest) if nearest != valid => format!("did you mean `{nearest}`? It takes {valid}"),
-        _ => format!("write {valid}"),
+        Some(nearest) if nearest != &*valid => say!("did you mean `{}`? It takes {}", nearest, valid),
+        _ => say!("write {}", valid),
     }
 }
 
@@ -47,7 +47,7 @@ fn wants_object(of: TypeId) -> bool {
     }
 }
 
-fn collect(of: TypeId, words: &mut Vec<&'static str>, forms: &mut Vec<String>) {
+fn collect(of: TypeId, words: &mut Vec<&'static str>, forms: &mut Vec<Shown>) {
     let form = match of.shape() {
         Type::Enum(values) => return words.extend(values.iter()),
         Type::Union(members, _) => return members.iter().for_each(|member| collect(member, words, forms)),
@@ -61,7 +61,7 @@ fn collect(of: TypeId, words: &mut Vec<&'static str>, forms: &mut Vec<String>) {
     }
 }
 
-fn scalar(kind: Kind, bounds: &Bounds) -> String {
+fn scalar(kind: Kind, bounds: &Bounds) -> Shown {
     let (form, unit) = match kind {
         Kind::Boolean => ("true or false", ""),
         Kind::Integer => ("an integer", ""),
@@ -83,9 +83,9 @@ fn scalar(kind: Kind, bounds: &Bounds) -> String {
         Kind::StringObject => ("an object whose values are strings", ""),
     };
     match (bounds.min, bounds.max) {
-        (Some(min), Some(max)) => format!("{form} from {min} to {max}{unit}"),
-        (Some(min), None) => format!("{form} of at least {min}{unit}"),
-        (None, Some(max)) => format!("{form} of at most {max}{unit}"),
+        (Some(min), Some(max)) => say!("{} from {} to {}{}", form, min, max, unit),
+        (Some(min), None) => say!("{} of at least {}{}", form, min, unit),
+        (None, Some(max)) => say!("{} of at most {}{}", form, max, unit),
         (None, None) => form.into(),
     }
 }

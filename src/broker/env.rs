@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Builds, Change, Crash, Fault, FaultKind, lookup};
 use crate::hocon::{self, Budget, Dialect, ErrorKind, Node, Options, Origin, Route, Value};
+use crate::report::secrecy;
 
 /// A variable as the container sees it, with `$(NAME)` expanded.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,7 +42,9 @@ pub(super) fn apply(
         let Some(path) = variable_path(&env[index].name) else { continue };
         let origin = Origin::Variable(index);
         let mut report = |kind, builds| faults.push(Fault::new(kind, path.clone(), origin, builds));
-        let known = lookup::builds_with(&path, builds);
+        // A value that was pasted into the name must not become a listener's name, which messages repeat.
+        let is_name = !env[index].name.contains(secrecy::ends_a_name);
+        let known = if is_name { lookup::builds_with(&path, builds) } else { Builds::NONE };
         applied[index] = known;
         if known != builds {
             report(FaultKind::IgnoredVariable, builds - known);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::hocon::Dialect;
-use crate::report::Certainty;
+use crate::report::{Certainty, Showable};
 use crate::settings::{ANY, Edition, Releases, Settings, v};
 
 /// What is known of the broker that a manifest runs.
@@ -90,6 +90,8 @@ impl Broker {
     }
 }
 
+impl Showable for Broker {}
+
 impl fmt::Display for Broker {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(releases) = self.releases else { return out.write_str("an unknown EMQX release") };
@@ -118,6 +120,21 @@ impl<'i> Reference<'i> {
             Some((repository, tag)) if !tag.contains('/') => Self { repository, tag: Some(tag), digest },
             _ => Self { repository: named, tag: None, digest },
         }
+    }
+
+    /// Whether a container runtime would read it.
+    pub(crate) fn is_valid(&self) -> bool {
+        let Self { repository, tag, digest } = self;
+        let is_word = |word: &str, marks: &str| {
+            !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+        };
+        let path = match repository.split_once('/') {
+            Some((host, path)) if is_word(host, ".:-[]") => path,
+            _ => repository,
+        };
+        path.split('/').all(|part| is_word(part, "._-") && !part.contains(|c: char| c.is_ascii_uppercase()))
+            && tag.is_none_or(|tag| is_word(tag, "._-"))
+            && digest.is_none_or(|digest| digest.split_once(':').is_some_and(|(_, hash)| is_word(hash, "")))
     }
 
     fn named_edition(&self) -> Option<Edition> {

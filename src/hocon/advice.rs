@@ -1,7 +1,7 @@
 //! Works out what the author of a line that does not parse most likely meant.
 
 use super::{Error, ErrorKind};
-use crate::report::{Span, secrecy};
+use crate::report::{Shown, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Advice {
@@ -44,10 +44,8 @@ impl Advice {
 pub(super) fn add(mut error: Error, text: &str) -> Error {
     use ErrorKind::{ExpectedKey, ExpectedSeparator, ExpectedValue, IllegalCharacter};
     let at = error.span.start();
-    if let ErrorKind::Unresolved { name } = &mut error.kind
-        && secrecy::follows_sensitive_key(text, at)
-    {
-        *name = None;
+    if let ErrorKind::Unresolved { name } = &mut error.kind {
+        *name = name.take().and_then(|name| Shown::stray_key(&name, text, Some(error.span)));
     }
     let Some((before, rest)) = text.split_at_checked(at) else { return error };
     if !matches!(error.kind, IllegalCharacter | ExpectedKey | ExpectedValue | ExpectedSeparator) {

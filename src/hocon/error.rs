@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::advice::Advice;
-use crate::report::Span;
+use crate::report::{Showable, Shown, Span};
 
 /// Why a broker reads nothing from a text. It holds no value from that text.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,7 +32,7 @@ pub enum ErrorKind {
     EmptyKey,
     /// The name is left out where it could be the tail of a password.
     Unresolved {
-        name: Option<String>,
+        name: Option<Shown>,
     },
     MixedConcatenation,
     IndexOutOfRange {
@@ -93,6 +93,8 @@ impl Error {
         }
     }
 }
+
+impl Showable for Error {}
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

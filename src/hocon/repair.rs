@@ -1,41 +1,65 @@
 //! Mends the two mistakes whose meaning is plain: a trailing comma, and a value that only lacks its quotes.
 
-use super::{MAX_TEXT_BYTES, Options, Route, parse, quote, scanner};
+use super::outline::{Kind, Outline, Statement};
+use super::{Budget, Options, Route, parse, parse_within, quote};
 use crate::report::Span;
 
-const MOST_ROUNDS: usize = 100;
-
-/// The replacements after which a text that does not parse does; `None` if these kinds are not enough.
-pub(crate) fn repairs(text: &str, options: Options) -> Option<Vec<(Span, String)>> {
-    let options = Options { route: Route::File, ..options };
-    // Each repair is stood in for by filler of the same length, so that all spans are those of the text as given.
-    let (mut draft, mut repairs) = (text.to_owned(), Vec::<(Span, String)>::new());
-    // Each round reads the whole text, so a longer one gets fewer.
-    for _ in 0..MOST_ROUNDS.min(MAX_TEXT_BYTES / (text.len() + 1)) {
-        let Err(error) = parse(&draft, options) else { return (!repairs.is_empty()).then_some(repairs) };
-        if let Some(value) = error.unquoted_value() {
-            // If quoting it did not help, or it holds an earlier repair, the mistake is of another kind.
-            if repairs.iter().any(|(mended, _)| mended.start() < value.end() && value.start() < mended.end())
-            {
-                return None;
-            }
-            repairs.push((value, quote(value.of(text))?));
-            draft.replace_range(value.range(), &"x".repeat(value.range().len()));
-            continue;
-        }
-        let commas = trailing_commas(&draft, options);
-        commas.first()?;
-        for comma in commas {
-            repairs.push((comma, String::new()));
-            draft.replace_range(comma.range(), " ");
-        }
-    }
-    None
+/// The replacements after which a text that does not parse does.
+pub(crate) struct Repairs {
+    /// In the order of the text.
+    pub splices: Vec<(Span, String)>,
+    pub mended: String,
 }
 
-/// The commas before a `}` or `]`, which the API route drops and the file route refuses.
-fn trailing_commas(text: &str, options: Options) -> Vec<Span> {
-    let tokens = scanner::scan(text, options).unwrap_or_default();
-    let pairs = tokens.windows(2).filter(|pair| scanner::is_trailing_comma(pair[0], pair[1].kind));
-    pairs.map(|pair| pair[0].span).collect()
+impl Repairs {
+    /// `None` if these two kinds are not enough.
+    pub(crate) fn of(text: &str, options: Options) -> Option<Self> {
+        let options = Options { route: Route::File, ..options };
+        let splice = |statement: &Statement| match statement.kind {
+            Kind::TrailingComma => Some((statement.value, String::new())),
+            Kind::Setting if lacks_quotes(statement, text, options) => {
+                Some((statement.value, quote(statement.value.of(text))?))
+            }
+            _ => None,
+        };
+        let splices: Vec<_> =
+            Outline::of(text, options.dialect)?.statements.iter().filter_map(splice).collect();
+        let (mut mended, mut copied) = (String::new(), 0);
+        for (span, replacement) in &splices {
+            mended.extend([text.get(copied..span.start())?, replacement]);
+            copied = span.end();
+        }
+        mended.push_str(text.get(copied..)?);
+        (!splices.is_empty() && parse(&mended, options).is_ok()).then_some(Self { splices, mended })
+    }
+
+    /// Turns spans of the mended text into those of the text as it was given.
+    pub(crate) fn way_back(&self) -> impl Fn(Span) -> Span {
+        // Where each replacement ends, in the mended text and in the given one.
+        let mut ends = vec![(0, 0)];
+        for (span, replacement) in &self.splices {
+            let (mended, given) = ends[ends.len() - 1];
+            ends.push((mended + span.start() - given + replacement.len(), span.end()));
+        }
+        let back = move |offset: usize| {
+            let (mended, given) = ends[ends.partition_point(|&(end, _)| end <= offset) - 1];
+            given + offset - mended
+        };
+        move |span| Span::new(back(span.start()), back(span.end()))
+    }
+}
+
+fn lacks_quotes(statement: &Statement, text: &str, options: Options) -> bool {
+    let value = statement.value.of(text);
+    // In `a=/b,c=1` the comma may well end the value.
+    let may_be_two = value.contains(',') && value.contains('=') && !value.contains("://");
+    let is_glued = text[statement.value.end()..]
+        .strip_prefix(',')
+        .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    let alone = || parse_within(&["k = ", value].concat(), options, &mut { Budget::NONE });
+    !statement.key.range().is_empty()
+        && !may_be_two
+        && !is_glued
+        && alone()
+            .is_err_and(|error| error.unquoted_value().is_some_and(|span| span.range().len() == value.len()))
 }

@@ -78,7 +78,7 @@ pub(super) fn scan(text: &str, options: Options) -> Result<Vec<Token>, Error> {
     }
 }
 
-pub(super) fn is_trailing_comma(token: Token, next: Kind) -> bool {
+fn is_trailing_comma(token: Token, next: Kind) -> bool {
     token.kind == Kind::Comma && matches!(next, Kind::CloseBrace | Kind::CloseBracket)
 }
 

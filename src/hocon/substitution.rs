@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::syntax::{Field, Piece, Syntax};
 use super::{Budget, Error, ErrorKind};
-use crate::report::{Span, text};
+use crate::report::{Shown, Span};
 
 /// A definition that a substitution refers to: a field, of whose key `matched` segments were named.
 #[derive(Clone, Copy)]
@@ -63,10 +63,9 @@ pub(super) fn bind<'s>(syntax: &'s Syntax<'s>, budget: &mut Budget) -> Result<Ve
         to_try.extend(roots.entry(root_of[id]).or_default().waiting.drain(..));
     }
     match binder.unbound.first().map(|&id| &syntax.substitutions[id]) {
-        Some(left) => Err(Error::new(
-            ErrorKind::Unresolved { name: Some(text::shown(left.name).into_owned()) },
-            left.span,
-        )),
+        Some(left) => {
+            Err(Error::new(ErrorKind::Unresolved { name: Some(Shown::name(left.name)) }, left.span))
+        }
         None => Ok(binder.bindings),
     }
 }

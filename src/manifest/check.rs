@@ -1,15 +1,15 @@
 //! Judging a resource in a file: the CRD's checks, then admission, with every finding placed in the file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use super::locate::Locator;
 use super::{Identity, Resource, Source, Stored, Upgrade, crd, duplicates, echoes};
-use crate::admission::{self, Subject, Verdict};
+use crate::admission::{self, FileFindings, Subject, Verdict};
 use crate::report::{AppliedFix, Finding, Severity};
-use crate::resource::Reading;
+use crate::resource::{Reading, count_left_to_flux, has_flux_variable};
 use crate::rules::file::UNSERVED_API_VERSION;
 use crate::settings::Settings;
 
@@ -34,9 +34,19 @@ pub(crate) struct Report {
     /// What admission would change under `mutate`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub defaults: Vec<AppliedFix>,
+    /// How many values were not checked, because Flux is yet to fill them in.
+    #[serde(rename = "passedOver", skip_serializing_if = "is_zero")]
+    pub passed_over: usize,
+    /// No rule ran, because the API version or the whole `spec` is not known.
+    #[serde(rename = "notJudged", skip_serializing_if = "std::ops::Not::not")]
+    pub is_not_judged: bool,
     #[cfg(feature = "cli")]
     #[serde(skip)]
     pub is_update: bool,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Checker {
@@ -47,13 +57,17 @@ impl Checker {
     pub(crate) fn check(&self, source: &Source, resource: &Resource) -> Report {
         let identity = resource.identity();
         let old = self.old.get(&identity);
+        let object = resource.to_json();
+        let passed_over = count_left_to_flux(&object, self.reading());
+        let is_not_judged = crate::resource::Resource::of(&object, self.reading()).is_none()
+            || object["spec"].as_str().is_some_and(has_flux_variable);
         let judge = |object: Value, old: Option<&Value>, settings: &Settings| {
             Case { source, resource, settings, reading: self.reading() }.judge(object, old)
         };
         let (mut findings, defaults) = match &self.upgrade {
-            Some(upgrade) => (upgrade.newly_broken(resource.to_json(), &self.settings, judge), Vec::new()),
+            Some(upgrade) => (upgrade.newly_broken(object, &self.settings, judge), Vec::new()),
             None => {
-                let Verdict { findings, fixes, .. } = judge(resource.to_json(), old, &self.settings);
+                let Verdict { findings, fixes, .. } = judge(object, old, &self.settings);
                 (findings, fixes)
             }
         };
@@ -70,6 +84,8 @@ impl Checker {
             allowed,
             findings,
             defaults,
+            passed_over,
+            is_not_judged,
             #[cfg(feature = "cli")]
             is_update: old.is_some(),
         }
@@ -78,9 +94,9 @@ impl Checker {
 
 /// Defaults move text about, so a span in the defaulted config is not one in the file.
 fn take_spans(findings: &mut [Finding], as_written: &[Finding]) {
-    let spans: BTreeMap<_, _> = as_written.iter().map(|finding| (finding.identity(), finding.span)).collect();
+    let spans: BTreeMap<_, _> = as_written.iter().map(|finding| (finding.address(), finding.span)).collect();
     for finding in findings {
-        finding.span = spans.get(&finding.identity()).copied().unwrap_or(finding.span);
+        finding.span = spans.get(&finding.address()).copied().unwrap_or(finding.span);
     }
 }
 
@@ -94,32 +110,31 @@ struct Case<'c> {
 impl Case<'_> {
     fn judge(&self, mut object: Value, old: Option<&Value>) -> Verdict {
         let mut old = old.cloned();
-        let old_faults = old.as_mut().map(|old| crd::check_and_prune(old, self.settings)).unwrap_or_default();
+        let mut of_old =
+            old.as_mut().map(|old| crd::check_and_prune(old, self.settings).findings).unwrap_or_default();
+        // An API version that is gone stops even an unchanged file.
+        of_old.retain(|finding| finding.rule != UNSERVED_API_VERSION);
         let prune_and_judge = |object: &mut Value| {
             let crd::Faults { mut findings, intended } = crd::check_and_prune(object, self.settings);
             findings.extend(duplicates::find(self.source, self.resource.node, object));
             let subject = Subject { object, old: old.as_ref(), reading: self.reading, is_fragment: false };
-            (admission::judge(subject, self.settings, findings), intended)
+            (
+                admission::judge(
+                    subject,
+                    self.settings,
+                    FileFindings { of_object: findings, of_old: of_old.clone() },
+                ),
+                intended,
+            )
         };
         let (mut verdict, intended) = prune_and_judge(&mut object);
         let findings = &mut verdict.findings;
-        soften_old_errors(findings, &old_faults.findings);
+
         echoes::of_pruned_fields(findings, intended, object, |mut meant| {
             prune_and_judge(&mut meant).0.findings
         });
         echoes::of_refused_fields(findings);
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         verdict
-    }
-}
-
-/// The ratchet, for faults that admission never sees. An API version that is gone stops even an unchanged file.
-fn soften_old_errors(findings: &mut [Finding], old: &[Finding]) {
-    let was_error = |old: &&Finding| old.severity == Severity::Error && old.rule != UNSERVED_API_VERSION;
-    let old: BTreeSet<String> = old.iter().filter(was_error).map(Finding::identity).collect();
-    for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
-        if old.contains(&finding.identity()) {
-            finding.soften("already there before this update");
-        }
     }
 }

@@ -2,13 +2,13 @@
 
 use super::Source;
 use super::yaml::{Kind, Node};
-use crate::report::{Field, Finding, text};
+use crate::report::{About, Field, Finding, Fingerprint, Shown, say};
 use crate::rules::file::CONFLICTING_FIELDS;
 
-const SUBJECT: &str = "duplicate key";
+const FAULT: &str = "duplicate key";
 
 pub(super) fn is_duplicate(finding: &Finding) -> bool {
-    finding.subject.as_deref() == Some(SUBJECT)
+    finding.about == About::Fault(Fingerprint::of(FAULT))
 }
 
 /// Only fields that are still in `pruned` count: an unknown one has been reported as that.
@@ -43,13 +43,15 @@ fn visit(
         Kind::Mapping(mapping, _) => {
             for (earlier, later) in mapping.duplicates().filter(|(_, later)| pruned.get(&later.key).is_some())
             {
-                let (key, (line, _)) = (text::shown(&later.key), source.position(earlier.key_span.start()));
-                let message = format!(
-                    "`{key}` is written twice: kubectl drops the one on line {line}, and Kustomize refuses the file"
+                let (key, (line, _)) = (Shown::name(&later.key), source.position(earlier.key_span.start()));
+                let message = say!(
+                    "`{}` is written twice: kubectl drops the one on line {}, and Kustomize refuses the file",
+                    key,
+                    line
                 );
                 let finding =
                     Finding::warning(&field.key(later.key.clone()), message, "merge the two into one");
-                findings.push(finding.of_rule(CONFLICTING_FIELDS).with_subject(SUBJECT));
+                findings.push(finding.of_rule(CONFLICTING_FIELDS).about_fault(FAULT));
             }
             for (key, value) in pruned.as_object().into_iter().flatten() {
                 if let Some(entry) = mapping.own(key) {
@@ -59,7 +61,7 @@ fn visit(
         }
         Kind::Sequence(items, _) => {
             for (index, item) in items.iter().enumerate() {
-                visit(source, item, &pruned[index], &field.item(index, None), findings);
+                visit(source, item, &pruned[index], &field.item(index, &pruned[index]), findings);
             }
         }
         Kind::Scalar(..) | Kind::Alias(_) => {}

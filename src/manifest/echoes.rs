@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::crd::Intended;
 use super::duplicates;
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Fingerprint, Severity};
 use crate::rules::file::{CONFLICTING_FIELDS, FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNKNOWN_FIELD};
 
 /// A field that the CRD refuses is not judged again by another rule.
@@ -41,23 +41,23 @@ pub(super) fn of_refused_fields(findings: &mut Vec<Finding>) {
 /// once the field is where it was meant to be.
 pub(super) fn of_pruned_fields(
     findings: &mut Vec<Finding>,
-    mut intended: BTreeMap<String, Intended>,
+    mut intended: BTreeMap<Fingerprint, Intended>,
     mut object: Value,
     judge: impl FnOnce(Value) -> Vec<Finding>,
 ) {
     let unknown = findings.iter().filter(|finding| finding.rule == UNKNOWN_FIELD);
     let moves: Vec<_> = unknown
-        .filter_map(|finding| Some((finding.severity, intended.remove(&finding.identity())?)))
+        .filter_map(|finding| Some((finding.severity, intended.remove(&finding.address())?)))
         .collect();
     let Some(gravest) = moves.iter().map(|(severity, _)| *severity).max() else { return };
     for (_, intended) in moves.into_iter().filter(|(severity, _)| *severity == gravest) {
         put(&mut object, intended);
     }
-    let remaining: BTreeSet<String> = judge(object).iter().map(Finding::identity).collect();
+    let remaining: BTreeSet<Fingerprint> = judge(object).iter().map(Finding::address).collect();
     findings.retain(|finding| {
         [UNKNOWN_FIELD, FIELD_TYPE, FIELD_VALUE].contains(&finding.rule)
             || finding.severity > gravest
-            || remaining.contains(&finding.identity())
+            || remaining.contains(&finding.address())
     });
 }
 

@@ -3,7 +3,6 @@
 use super::Source;
 use super::yaml::{Kind, Node, ScalarMap, ScalarStyle};
 use crate::report::{Field, Finding, Span, Step};
-use crate::rules::file::UNKNOWN_FIELD;
 
 pub(super) struct Locator<'l> {
     source: &'l Source<'l>,
@@ -26,9 +25,11 @@ impl<'l> Locator<'l> {
 
     /// Makes the finding's span, line and column those in the file.
     pub(super) fn place(&mut self, finding: &mut Finding) {
-        // An unknown key that may be a part of a secret is kept out of the field.
-        let hidden_key = finding.subject.as_deref().filter(|_| finding.rule == UNKNOWN_FIELD);
-        let span = self.span(&finding.field, finding.span, hidden_key.or(finding.key.as_deref()));
+        let span = self.span(
+            &finding.field,
+            finding.span,
+            finding.unnamed_key.as_deref().or(finding.key.as_deref()),
+        );
         let (line, column) = self.source.position(span.start());
         (finding.span, finding.line, finding.column) = (Some(span), Some(line), Some(column));
     }

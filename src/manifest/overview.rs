@@ -6,7 +6,7 @@ use super::locate::Locator;
 use super::{Checker, Identity, Resource, Source, crd};
 use crate::broker::{Listener, ListenerGroup};
 use crate::operator::{Cluster, Pods, Port};
-use crate::report::{Certainty, text};
+use crate::report::{Certainty, Shown};
 use crate::resource::{self, Role};
 
 #[derive(Debug, Serialize)]
@@ -90,7 +90,7 @@ fn routes<'r>(cluster: &'r Cluster<'r>) -> Vec<Route<'r>> {
     ];
     let mut routes = Vec::new();
     for (suffix, service, pods) in services {
-        let name = format!("{}-{suffix}", text::shown(cluster.emqx.name().unwrap_or("<name>")));
+        let name = format!("{}-{suffix}", Shown::name(cluster.emqx.name().unwrap_or("<name>")));
         routes.extend(service.iter().flat_map(|service| &service.ports).map(|port| Route {
             service: name.clone(),
             port,
@@ -111,10 +111,10 @@ impl Route<'_> {
     fn row(&self) -> PortRow {
         PortRow {
             service: self.service.clone(),
-            name: text::shown(&self.port.name).into(),
+            name: Shown::name(&self.port.name).into(),
             port: self.port.number,
-            protocol: text::shown(&self.port.protocol).into(),
-            listener: self.listener.map(|listener| text::shown(&listener.key()).into()),
+            protocol: Shown::name(&self.port.protocol).into(),
+            listener: self.listener.map(|listener| Shown::name(&listener.key()).into()),
         }
     }
 }
@@ -176,7 +176,7 @@ impl Rows<'_> {
                 let span =
                     self.locator.span(&place.field, place.span, Some(&format!("{}.bind", listener.key())));
                 let (line, _) = self.source.position(span.start());
-                format!("{}, line {line}", text::shown(place.variable.as_deref().unwrap_or("config")))
+                format!("{}, line {line}", Shown::name(place.variable.as_deref().unwrap_or("config")))
             }
             None if matches!(origin, crate::hocon::Origin::Variable(_)) => "operator".into(),
             None => "default".into(),
@@ -184,7 +184,7 @@ impl Rows<'_> {
         let exposing =
             self.routes.iter().filter(|route| route.role == pods.role && route.listener == Some(listener));
         ListenerRow {
-            listener: text::shown(&listener.key()).into(),
+            listener: Shown::name(&listener.key()).into(),
             pods: match pods.role {
                 _ if self.cluster.replicants().is_none() => "all",
                 Role::Core => "cores",

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::crd;
 use super::yaml::{self, Kind, Node};
-use crate::report::{LineIndex, Span};
+use crate::report::{LineIndex, Shown, Span};
 
 /// The text of a file.
 pub(crate) struct Source<'t> {
@@ -154,6 +154,6 @@ impl std::fmt::Display for Identity {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let namespace = self.namespace.as_ref().map(|namespace| format!("{namespace}/")).unwrap_or_default();
         let name = self.name.as_deref().unwrap_or("without a name");
-        out.write_str(&crate::report::text::shown(&format!("{} {namespace}{name}", self.kind)))
+        out.write_str(&Shown::name(&format!("{} {namespace}{name}", self.kind)))
     }
 }

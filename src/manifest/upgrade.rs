@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::admission::Verdict;
 use crate::broker::{Broker, Reference};
-use crate::report::Finding;
+use crate::report::{Finding, Fingerprint};
 use crate::settings::{Releases, Settings, Version};
 
 #[derive(Debug, Clone, Copy)]
@@ -35,31 +35,31 @@ impl Upgrade {
             broker_version: self.broker.or(settings.broker_version),
             ..settings.clone()
         };
-        let before = by_identity(judge(object.clone(), None, &settings));
+        let before = by_address(judge(object.clone(), None, &settings));
         let mut after = judge(object.clone(), None, &upgraded).findings;
         if let Some(retagged) = self.broker.and_then(|releases| retagged(&object, releases)) {
             // A new image is an update, which has rules of its own. Its ratchet would excuse what the operator's
             // upgrade has just broken, so those findings are kept as they were.
             let unratcheted: BTreeMap<_, _> =
-                after.into_iter().map(|finding| (finding.identity(), finding)).collect();
+                after.into_iter().map(|finding| (finding.address(), finding)).collect();
             after = judge(retagged, Some(&object), &upgraded).findings;
             for finding in &mut after {
                 if let Some(graver) =
-                    unratcheted.get(&finding.identity()).filter(|other| other.severity > finding.severity)
+                    unratcheted.get(&finding.address()).filter(|other| other.severity > finding.severity)
                 {
                     *finding = graver.clone();
                 }
             }
         }
         after.retain(|finding| {
-            before.get(&finding.identity()).is_none_or(|old| old.severity < finding.severity)
+            before.get(&finding.address()).is_none_or(|old| old.severity < finding.severity)
         });
         after
     }
 }
 
-fn by_identity(verdict: Verdict) -> BTreeMap<String, Finding> {
-    verdict.findings.into_iter().map(|finding| (finding.identity(), finding)).collect()
+fn by_address(verdict: Verdict) -> BTreeMap<Fingerprint, Finding> {
+    verdict.findings.into_iter().map(|finding| (finding.address(), finding)).collect()
 }
 
 /// The resource with another tag on its image; `None` if the release comes from the settings instead.

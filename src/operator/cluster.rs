@@ -1,5 +1,9 @@
 //! The whole picture that rules judge: what the operator will build, and what the brokers in it will do.
 
+use std::cell::OnceCell;
+
+use super::config_update::ConfigUpdate;
+use super::parser::Fault;
 use super::pods::Blueprint;
 use super::{
     Config, DashboardPort, Operator, Pods, Port, PortSource, Service, container_ports, listener_ports,
@@ -7,7 +11,7 @@ use super::{
 };
 use crate::broker::Broker;
 use crate::hocon::Origin;
-use crate::report::{Field, Finding, Severity, Span, text};
+use crate::report::{Field, Finding, Severity, Shown, Span, say};
 use crate::resource::{Emqx, Role, ServiceKind};
 use crate::settings::Settings;
 
@@ -15,6 +19,7 @@ pub(crate) struct Cluster<'a> {
     pub emqx: Emqx<'a>,
     /// On an update, the resource as it is stored.
     pub stored: Option<Emqx<'a>>,
+    pub config_update: OnceCell<Option<ConfigUpdate>>,
     pub settings: &'a Settings,
     pub operator: Operator,
     pub broker: Broker,
@@ -66,6 +71,7 @@ impl<'a> Cluster<'a> {
         Self {
             emqx,
             stored: None,
+            config_update: OnceCell::new(),
             settings,
             operator,
             broker,
@@ -120,6 +126,17 @@ impl<'a> Cluster<'a> {
             || mounts.any(|mount| FURTHER_CONFIG.iter().any(|path| mount["mountPath"] == *path))
     }
 
+    /// Whether this update is lost because of a fault in the print that the operator sends to running brokers.
+    pub(crate) fn needs_print_for(&self, fault: &Fault) -> bool {
+        let compare = || {
+            Some(ConfigUpdate::new(
+                &Config::new(self.stored.as_ref()?, self.operator, &self.broker),
+                &self.config,
+            ))
+        };
+        self.config_update.get_or_init(compare).as_ref().is_some_and(|update| update.is_lost_to(fault))
+    }
+
     /// Where a node of these pods' config was set; `None` if the operator or the broker set it.
     pub(crate) fn place(&self, pods: &Pods, origin: Origin) -> Option<Place> {
         match origin {
@@ -163,16 +180,16 @@ fn dashboard_service<'a>(
 
 impl Place {
     /// The setting as its author wrote it: the variable if there is one, else the key.
-    pub(crate) fn name(&self, key: &str) -> String {
-        format!("`{}`", text::shown(self.variable.as_deref().unwrap_or(key)))
+    pub(crate) fn name(&self, key: &str) -> Shown {
+        say!("`{}`", self.variable.as_deref().map_or_else(|| Shown::name(key), Shown::variable))
     }
 
     pub(crate) fn finding(
         &self,
         severity: Severity,
         key: &str,
-        message: impl Into<String>,
-        help: impl Into<String>,
+        message: impl Into<Shown>,
+        help: impl Into<Shown>,
     ) -> Finding {
         Finding::new(severity, &self.field, message, help).with_key(key).with_span(self.span)
     }

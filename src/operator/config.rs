@@ -1,11 +1,15 @@
 //! How the config in a resource reaches the broker.
 
+use std::hash::Hash;
+
 use super::parser::{self, Cause, Failure, Fault, Harm, Library, Outcome, Prediction, Usage};
 use super::{Operator, releases};
 use crate::broker::Broker;
-use crate::hocon::{self, Budget, Dialect, Document, ErrorKind, Node, Options, Origin, Route, Value};
-use crate::report::{Field, Span, secrecy};
-use crate::resource::{ApiVersion, Emqx, Reading, ServiceKind, has_flux_variable};
+use crate::hocon::{
+    self, Budget, Dialect, Document, ErrorKind, Node, Options, Origin, Outline, Route, Value,
+};
+use crate::report::{About, Field, Fingerprint, Shown, Span};
+use crate::resource::{ApiVersion, Emqx, Reading, ServiceKind};
 
 pub(crate) struct Config<'a> {
     pub field: Field,
@@ -63,8 +67,8 @@ impl<'a> Config<'a> {
         if emqx.api == ApiVersion::V3beta1 {
             let mut root =
                 if part.is_set() { Node::from_json(part.json) } else { Node::empty_object(Origin::Json) };
-            if part.is_unknown() {
-                forget_flux_variables(&mut root);
+            if part.reading != Reading::Admission {
+                forget_flux_variables(&mut root, part.reading);
             }
             config.parsed = root.as_object().is_some().then(|| Ok(Document::of(root)));
         } else if let Some(text) = if part.is_set() { part.json.as_str() } else { Some("") } {
@@ -175,9 +179,17 @@ impl<'a> Config<'a> {
             && self.document().is_some_and(|document| document.root_brace.is_none())
     }
 
-    /// Whether what is written there may be the tail of a secret, and so must not be named.
-    pub(crate) fn may_be_secret(&self, span: Option<Span>) -> bool {
-        span.is_some_and(|span| secrecy::follows_sensitive_key(self.text.unwrap_or_default(), span.start()))
+    /// A key that the schema does not vouch for; `None` if it may be the tail of a secret.
+    pub(crate) fn stray_key(&self, key: &str, written_at: Option<Span>) -> Option<Shown> {
+        Shown::stray_key(key, self.text.unwrap_or_default(), written_at)
+    }
+
+    /// A mistake of some kind in the statement at a span, as what a finding is about.
+    pub(crate) fn syntax_error(&self, kind: impl Hash, span: Span) -> About {
+        let outline = Outline::of(self.text.unwrap_or_default(), self.options.dialect);
+        // Once a bracket is missing, neither the parser nor the outline knows where.
+        let path = outline.filter(|outline| outline.is_balanced).map(|outline| outline.path_at(span.start()));
+        About::Syntax(Fingerprint::of((kind, path)))
     }
 
     pub(crate) fn has_includes(&self) -> bool {
@@ -185,11 +197,11 @@ impl<'a> Config<'a> {
     }
 }
 
-fn forget_flux_variables(node: &mut Node) {
+fn forget_flux_variables(node: &mut Node, reading: Reading) {
     match &mut node.value {
-        Value::String(text) if has_flux_variable(text) => node.value = Value::Unknown,
-        Value::Array(elements) => elements.iter_mut().for_each(forget_flux_variables),
-        Value::Object(object) => object.iter_mut().for_each(|(_, node)| forget_flux_variables(node)),
+        Value::String(text) if reading.is_left_to_flux(text) => node.value = Value::Unknown,
+        Value::Array(elements) => elements.iter_mut().for_each(|node| forget_flux_variables(node, reading)),
+        Value::Object(object) => object.iter_mut().for_each(|(_, node)| forget_flux_variables(node, reading)),
         _ => {}
     }
 }

@@ -1,7 +1,5 @@
 //! The dashboard's ports as the operator sees them, and the container ports made from them.
 
-use k8s_openapi::api::core::v1::ContainerPort;
-
 use super::{Config, Operator, bind, releases};
 use crate::report::Span;
 use crate::resource::Template;
@@ -47,9 +45,11 @@ pub(super) fn container_ports(
     dashboard: &[DashboardPort],
     operator: Operator,
 ) -> Vec<(String, Option<i32>)> {
-    let written = template.list("ports").into_iter().map(|part| match part.read::<ContainerPort>() {
-        Some(port) => (port.name.unwrap_or_default(), Some(port.container_port)),
-        None => (part.get("name").text().unwrap_or_default().to_owned(), None),
+    let written = template.list("ports").into_iter().map(|part| {
+        let number = part.get("containerPort");
+        let number =
+            if number.is_set() { number.integer().and_then(|it| it.try_into().ok()) } else { Some(0) };
+        (part.json["name"].as_str().unwrap_or_default().to_owned(), number)
     });
     let ports = written.chain(dashboard.iter().map(|port| (port.name.to_owned(), port.number)));
     let mut merge = super::service::Merge::new(operator);

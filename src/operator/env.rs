@@ -1,6 +1,9 @@
 //! The environment of the broker's container: the operator's variables, then the template's.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
 
 use super::{Operator, releases};
 use crate::broker::Variable;
@@ -13,8 +16,11 @@ pub(crate) struct Environment<'a> {
     pub entries: Vec<Option<Part<'a>>>,
     /// What the operator sets, whether or not the template sets it again.
     pub injected: Vec<Variable>,
-    /// `envFrom` may add any variable, though it overrides none.
+    /// `envFrom` may add any variable, though it overrides none. So may an entry whose name is left to Flux.
     pub has_env_from: bool,
+    spec: &'a Value,
+    /// The `EMQX_*` names in the template's texts, once they are asked for.
+    names_in_use: OnceCell<BTreeSet<String>>,
 }
 
 /// Beyond this much expanded text values count as unknown, since each `$(A)$(A)` can double the last.
@@ -22,10 +28,19 @@ const MAX_EXPANDED_BYTES: usize = 1 << 20;
 
 impl<'a> Environment<'a> {
     pub(super) fn new(template: &Template<'a>, injected: Vec<Variable>) -> Self {
-        let has_env_from = !template.list("envFrom").is_empty();
-        let mut env =
-            Self { variables: injected.clone(), entries: vec![None; injected.len()], injected, has_env_from };
         let written = template.list("env");
+        let has_env_from = !template.list("envFrom").is_empty()
+            || written.iter().any(|entry| {
+                entry.json["name"].as_str().is_some_and(|name| entry.reading.is_left_to_flux(name))
+            });
+        let mut env = Self {
+            variables: injected.clone(),
+            entries: vec![None; injected.len()],
+            injected,
+            has_env_from,
+            spec: template.spec.json,
+            names_in_use: OnceCell::new(),
+        };
         if written.is_empty() {
             return env;
         }
@@ -35,12 +50,14 @@ impl<'a> Environment<'a> {
         }
         let mut budget = MAX_EXPANDED_BYTES;
         for entry in written {
-            // `NAME=value`, as Compose has it, is no variable, and must not be repeated as the name of one.
-            let Some(name) = entry.json["name"].as_str().filter(|name| !name.contains(['=', ':', ' ']))
+            // `NAME=value`, as Compose has it, is no variable: the API server refuses it.
+            let Some(name) = entry.json["name"]
+                .as_str()
+                .filter(|name| !name.contains('=') && !entry.get("name").is_unknown())
             else {
                 continue;
             };
-            let literal = if entry.has("value") { entry.get("value").text() } else { Some("") };
+            let literal = if entry.has("value") { entry.variable_value().text() } else { Some("") };
             let value = literal
                 .filter(|_| !entry.has("valueFrom"))
                 .and_then(|text| env.expand(text, &positions, &mut budget));
@@ -62,6 +79,16 @@ impl<'a> Environment<'a> {
             .iter()
             .zip(&self.entries)
             .filter_map(|(variable, entry)| Some((variable, entry.as_ref()?)))
+    }
+
+    /// Whether another variable, an argument, a probe or the like names an `EMQX_*` variable: as `$(NAME)`, or in a script.
+    pub(crate) fn is_used_by_others(&self, name: &str) -> bool {
+        let gather = || {
+            let mut names = BTreeSet::new();
+            gather_names(self.spec, &mut names);
+            names
+        };
+        self.names_in_use.get_or_init(gather).contains(name)
     }
 
     /// Kubernetes replaces `$(NAME)` by an earlier variable and `$$` by `$`, and leaves other references as they are.
@@ -95,6 +122,24 @@ impl<'a> Environment<'a> {
             rest = after;
         }
         Some(expanded + rest)
+    }
+}
+
+fn gather_names(json: &Value, names: &mut BTreeSet<String>) {
+    match json {
+        Value::String(text) => {
+            // A shell ends a name at `-` and `.`, and Kubernetes does not.
+            for marks in ["_", "_-."] {
+                let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !marks.contains(c));
+                names.extend(words.filter(|word| word.starts_with("EMQX_")).map(String::from));
+            }
+        }
+        Value::Array(items) => items.iter().for_each(|item| gather_names(item, names)),
+        Value::Object(fields) => {
+            let uses = fields.iter().filter(|(key, _)| !matches!(key.as_str(), "name" | "valueFrom"));
+            uses.for_each(|(_, value)| gather_names(value, names));
+        }
+        _ => {}
     }
 }
 

@@ -1,10 +1,13 @@
 //! The files that a config names, and whether the pods will have them.
 
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::layout::{DATA_DIR, HOME, is_within};
 use super::{Cluster, Pods};
-use crate::hocon::{Node, Origin, Segment, Value};
-use crate::report::Certainty;
-use crate::resource::{Part, Role};
+use crate::hocon::{Node, Origin, Segment};
+use crate::report::{Certainty, secrecy};
+use crate::resource::Role;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileUse {
@@ -55,33 +58,35 @@ const STOCK: [&str; 17] = [
 pub(crate) fn named_by(pods: &Pods) -> Vec<NamedFile> {
     let mut files = Vec::new();
     if let Some(config) = pods.config() {
-        collect(config, &mut Vec::new(), true, &mut files);
+        // For each block on the path in hand, whether it is in use.
+        let mut in_use = vec![true];
+        config.walk(&mut |path, parent, node| {
+            in_use.truncate(path.len());
+            let is_on = in_use[path.len() - 1];
+            match node.as_str() {
+                Some(text) => files.extend(
+                    named_file(parent, path, text, node.origin)
+                        .filter(|file| is_on || file.usage == FileUse::Acl),
+                ),
+                None => in_use.push(is_on && is_switched_on(node, path)),
+            }
+            true
+        });
     }
     // Only one node has to import the users, and the dashboard's HTTPS is turned off by its port.
-    let has_https =
-        || pods.listener("dashboard.listeners.https").is_some_and(|it| it.enabled != Certainty::Never);
+    let has_https = LazyCell::new(|| {
+        pods.listener("dashboard.listeners.https").is_some_and(|it| it.enabled != Certainty::Never)
+    });
     files.retain(|file| match file.usage {
         FileUse::Users => pods.role == Role::Core,
-        _ => !file.key.starts_with("dashboard.listeners.https.") || has_https(),
+        _ => !file.key.starts_with("dashboard.listeners.https.") || *has_https,
     });
     files
 }
 
-fn collect<'c>(node: &'c Node, path: &mut Vec<Segment<'c>>, is_on: bool, files: &mut Vec<NamedFile>) {
-    let switch = node.get("enable").or_else(|| node.get("enabled"));
-    let is_on =
-        is_on && switch.map_or_else(|| is_on_unasked(node, path), |switch| switch.as_bool() == Some(true));
-    for (segment, child) in node.children() {
-        path.push(segment);
-        match &child.value {
-            Value::String(text) => files.extend(
-                named_file(node, path, text, child.origin).filter(|file| is_on || file.usage == FileUse::Acl),
-            ),
-            Value::Object(_) | Value::Array(_) => collect(child, path, is_on, files),
-            _ => {}
-        }
-        path.pop();
-    }
+fn is_switched_on(block: &Node, path: &[Segment]) -> bool {
+    let switch = block.get("enable").or_else(|| block.get("enabled"));
+    switch.map_or_else(|| is_on_unasked(block, path), |switch| switch.as_bool() == Some(true))
 }
 
 /// Whether a block without a switch of its own is in use. A client's TLS settings are not.
@@ -114,24 +119,13 @@ fn named_file(parent: &Node, path: &[Segment], text: &str, origin: Origin) -> Op
         (_, "certfile" | "keyfile" | "cacertfile", _) => (FileUse::Tls, text),
         _ => return None,
     };
-    Some(NamedFile {
-        path: absolute(written)?,
-        key: path.iter().map(Segment::to_string).collect::<Vec<_>>().join("."),
-        usage,
-        origin,
-    })
+    Some(NamedFile { path: absolute(written)?, key: Segment::dotted(path), usage, origin })
 }
 
 /// `None` if the path depends on a variable, or if the value is a file's content, which must never be shown.
 fn absolute(written: &str) -> Option<String> {
-    const LONGEST_PATH: usize = 255;
     let path = written.replace("${EMQX_ETC_DIR}", "/opt/emqx/etc");
-    let is_path_character = |c: char| c.is_ascii_alphanumeric() || "/._-@".contains(c);
-    let is_plain = path.len() <= LONGEST_PATH && path.chars().all(is_path_character) && !path.contains("..");
-    // Base64 has slashes too, but no dots, and capitals all over.
-    let is_path =
-        path.contains('.') || path.contains('/') && !path.contains(|c: char| c.is_ascii_uppercase());
-    if !is_plain || !is_path {
+    if !secrecy::is_plain_path(&path) || path.contains("..") {
         return None;
     }
     let start = if path.starts_with('/') { "" } else { HOME };
@@ -142,48 +136,80 @@ fn absolute(written: &str) -> Option<String> {
     )
 }
 
-/// How sure it is that these pods lack a file.
-pub(crate) fn is_missing(cluster: &Cluster, pods: &Pods, path: &str) -> Certainty {
-    let (template, mut covering) = (&pods.template, None::<(Part, String)>);
-    for mount in template.mounts() {
-        let Some(directory) = mount.get("mountPath").text().map(|at| format!("/{}", at.trim_matches('/')))
-        else {
-            return Certainty::Never;
-        };
-        if is_within(path, &directory)
-            && covering.as_ref().is_none_or(|(_, outer)| outer.len() < directory.len())
-        {
-            covering = Some((mount, directory));
-        }
-    }
-    if let Some((mount, directory)) = covering {
-        return Certainty::of(is_left_out(pods, &mount, path[directory.len()..].trim_start_matches('/')));
-    }
-    if STOCK.iter().any(|stock| is_within(path, stock)) {
-        return Certainty::Never;
-    }
-    let has_own_start = template.has_own_start() || !template.spec.json["lifecycle"]["postStart"].is_null();
-    // The data directory holds what the dashboard uploaded, and what a container beside the broker put there.
-    let may_be_stored = is_within(path, DATA_DIR)
-        && (cluster.stored.is_some()
-            || cluster.cores().template.is_persistent()
-            || !template.other_containers().is_empty());
-    let may_be_made = !cluster.broker.is_official || has_own_start || may_be_stored || pods.may_be_injected();
-    if may_be_made { Certainty::Maybe } else { Certainty::Always }
+/// What the pods of one role have mounted, for looking up many files.
+pub(crate) struct Mounts<'a> {
+    /// By directory, without its outer slashes. `None` if a mount's path is not known.
+    by_directory: Option<BTreeMap<&'a str, Option<&'a str>>>,
+    /// The files of each ConfigMap or Secret volume that lists them.
+    listed: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    may_be_made: bool,
+    data_may_be_stored: bool,
 }
 
-/// Whether the mounted ConfigMap or Secret lists its files, and this one is not among them.
-pub(crate) fn is_left_out(pods: &Pods, mount: &Part, relative: &str) -> bool {
-    let Some(volume) = pods
-        .template
-        .volume_of(mount)
-        .filter(|_| mount.get("subPath").is_empty() && !mount.has("subPathExpr"))
-    else {
-        return false;
-    };
-    let items = ["configMap", "secret"].iter().find_map(|source| volume[source]["items"].as_array());
-    let may_be_it = |item: &serde_json::Value| {
-        item["path"].as_str().is_none_or(|own| own.trim_start_matches("./") == relative || own.contains('$'))
-    };
-    items.is_some_and(|items| !items.is_empty() && !items.iter().any(may_be_it))
+impl<'a> Mounts<'a> {
+    pub(crate) fn of(cluster: &Cluster, pods: &Pods<'a>) -> Self {
+        let template = &pods.template;
+        let mut by_directory = Some(BTreeMap::new());
+        for mount in template.mounts().iter().rev() {
+            let is_whole = mount.get("subPath").is_empty() && !mount.has("subPathExpr");
+            let volume = mount.json["name"].as_str().filter(|_| is_whole);
+            by_directory = by_directory.zip(mount.get("mountPath").text()).map(|(mut all, directory)| {
+                all.insert(directory.trim_matches('/'), volume);
+                all
+            });
+        }
+        let mut listed = BTreeMap::new();
+        listed.extend(
+            template
+                .list("extraVolumes")
+                .iter()
+                .filter_map(|volume| Some((volume.json["name"].as_str()?, listed_files(volume.json)?))),
+        );
+        let has_own_start =
+            template.has_own_start() || !template.spec.json["lifecycle"]["postStart"].is_null();
+        Self {
+            by_directory,
+            listed,
+            may_be_made: !cluster.broker.is_official || has_own_start || pods.may_be_injected(),
+            // The data directory holds what the dashboard uploaded, and what a container beside the broker put there.
+            data_may_be_stored: cluster.stored.is_some()
+                || cluster.cores().template.is_persistent()
+                || !template.other_containers().is_empty(),
+        }
+    }
+
+    /// How sure it is that the pods lack a file.
+    pub(crate) fn lack(&self, path: &str) -> Certainty {
+        let Some(by_directory) = &self.by_directory else { return Certainty::Never };
+        let ends = [path.len()].into_iter().chain(path.rmatch_indices('/').map(|(at, _)| at));
+        let mut covering =
+            ends.filter_map(|end| Some((by_directory.get(path[..end].trim_matches('/'))?, &path[end..])));
+        if let Some((volume, relative)) = covering.next() {
+            return Certainty::of(
+                volume.is_some_and(|volume| self.leaves_out(volume, relative.trim_start_matches('/'))),
+            );
+        }
+        if STOCK.iter().any(|stock| is_within(path, stock)) {
+            return Certainty::Never;
+        }
+        if self.may_be_made || self.data_may_be_stored && is_within(path, DATA_DIR) {
+            Certainty::Maybe
+        } else {
+            Certainty::Always
+        }
+    }
+
+    /// Whether a volume lists its files, and this one is not among them.
+    pub(crate) fn leaves_out(&self, volume: &str, file: &str) -> bool {
+        self.listed.get(volume).is_some_and(|files| !files.contains(file))
+    }
+}
+
+fn listed_files(volume: &serde_json::Value) -> Option<BTreeSet<&str>> {
+    let items = ["configMap", "secret"].iter().find_map(|source| volume[source]["items"].as_array())?;
+    let mut files = BTreeSet::new();
+    for item in items {
+        files.insert(item["path"].as_str().filter(|path| !path.contains('$'))?.trim_start_matches("./"));
+    }
+    (!files.is_empty()).then_some(files)
 }

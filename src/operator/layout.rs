@@ -35,7 +35,7 @@ pub(crate) fn makes_volume(emqx: &Emqx, role: Role, operator: Operator, volume: 
         {
             None
         }
-        Some(set) => Some(set == format!("{}-{role}", emqx.name()?)),
+        Some(set) => Some(set.strip_prefix(emqx.name()?) == Some(&format!("-{role}"))),
         None => Some(false),
     }
 }

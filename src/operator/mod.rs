@@ -3,6 +3,7 @@
 mod bind;
 mod cluster;
 mod config;
+mod config_update;
 mod container_ports;
 mod env;
 pub(crate) mod files;

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use super::releases;
+use crate::report::Showable;
 use crate::resource::ApiVersion;
 use crate::settings::{ANY, Releases, Settings, Version, v};
 
@@ -47,6 +48,8 @@ impl Operator {
         self.modelled == self.version
     }
 }
+
+impl Showable for Operator {}
 
 impl fmt::Display for Operator {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

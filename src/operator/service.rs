@@ -2,9 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use k8s_openapi::api::core::v1::ServicePort;
-use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
-
 use super::{Operator, Pods, releases};
 use crate::broker::Listener;
 use crate::hocon::Origin;
@@ -56,21 +53,25 @@ impl<'a> Port<'a> {
     }
 
     fn written(part: Part<'a>) -> Self {
-        let Some(port) = part.read::<ServicePort>() else {
-            let name = part.json["name"].as_str().unwrap_or_default().to_owned();
-            return Self::derived(name, part.json["protocol"] == "UDP", None, PortSource::Template(part));
+        let read = |number: &Part| if number.is_set() { number.integer()?.try_into().ok() } else { Some(0) };
+        let (number, written_target) = (read(&part.get("port")), part.get("targetPort"));
+        let target = match (written_target.text(), read(&written_target)) {
+            (Some(""), _) | (_, Some(0)) => number.map_or(Target::Unknown, Target::Number),
+            (Some(name), _) => Target::Name(name.to_owned()),
+            (_, other) => other.map_or(Target::Unknown, Target::Number),
         };
-        let target = match port.target_port {
-            Some(IntOrString::Int(number)) if number != 0 => Target::Number(number),
-            Some(IntOrString::String(name)) if !name.is_empty() => Target::Name(name),
-            _ => Target::Number(port.port),
-        };
-        let protocol = port.protocol.filter(|protocol| !protocol.is_empty()).unwrap_or_else(|| "TCP".into());
+        let protocol = part.get("protocol");
         Self {
-            name: port.name.unwrap_or_default(),
-            protocol,
-            number: Some(port.port),
-            target,
+            name: part.json["name"].as_str().unwrap_or_default().to_owned(),
+            protocol: protocol
+                .json
+                .as_str()
+                .filter(|protocol| !protocol.is_empty())
+                .unwrap_or("TCP")
+                .to_owned(),
+            number,
+            // Without its protocol, no listener can be said to be the one.
+            target: if protocol.is_unknown() { Target::Unknown } else { target },
             source: PortSource::Template(part),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::text;
+use super::{Fingerprint, Showable, Shown};
 
 /// A path in a resource, such as `spec.coreTemplate.spec.env[2]`. The default is the resource itself.
 ///
@@ -15,10 +15,10 @@ pub(crate) struct Field(Option<Arc<(Field, Step)>>);
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Step {
     Key(Cow<'static, str>),
-    /// `name` tells which item this is even after others were inserted before it.
+    /// `label` tells which item this is, wherever it moves in its list.
     Item {
         index: usize,
-        name: Option<String>,
+        label: Fingerprint,
     },
 }
 
@@ -32,8 +32,8 @@ impl Field {
         self.then(Step::Key(key.into()))
     }
 
-    pub(crate) fn item(&self, index: usize, name: Option<String>) -> Self {
-        self.then(Step::Item { index, name })
+    pub(crate) fn item(&self, index: usize, item: &Value) -> Self {
+        self.then(Step::Item { index, label: label(item) })
     }
 
     fn then(&self, step: Step) -> Self {
@@ -65,25 +65,49 @@ impl Field {
         })
     }
 
-    /// The path with items given by name, so that reordering a list does not make an old fault new.
-    pub(crate) fn identity(&self) -> String {
-        let mut identity = String::new();
-        for step in self.steps() {
-            identity.push('/');
-            match step {
-                Step::Key(key) => identity.push_str(key),
-                Step::Item { name: Some(name), .. } => identity.push_str(name),
-                Step::Item { index, name: None } => identity.push_str(&index.to_string()),
-            }
-        }
-        identity
+    /// The list, if this is an item.
+    pub(crate) fn list(&self) -> Option<&Self> {
+        self.split_last().filter(|(_, step)| matches!(step, Step::Item { .. })).map(|(list, _)| list)
+    }
+
+    /// The path with each item given by what it is, so that reordering a list does not make an old fault new.
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        self.steps().into_iter().fold(Fingerprint::default(), |path, step| match step {
+            Step::Key(key) => path.and(start_of(key)),
+            Step::Item { label, .. } => path.and(label),
+        })
+    }
+
+    /// The index of each item on the path.
+    pub(super) fn positions(&self) -> Vec<usize> {
+        let index = |step: &Step| if let Step::Item { index, .. } = step { Some(*index) } else { None };
+        self.steps().into_iter().filter_map(index).collect()
     }
 }
+
+/// A plain value is its own label. An object goes by what names it, so that its other fields may change.
+fn label(item: &Value) -> Fingerprint {
+    const NAMING_KEYS: [&str; 7] =
+        ["mountPath", "name", "key", "path", "topologyKey", "port", "containerPort"];
+    // The operator's own write leaves an empty name out.
+    let of = |value: &Value| match value {
+        Value::String(text) if !text.is_empty() => Some(Fingerprint::of(start_of(text))),
+        _ => value.as_i64().filter(|&number| number != 0).map(Fingerprint::of),
+    };
+    of(item).or_else(|| NAMING_KEYS.iter().find_map(|key| of(&item[key]))).unwrap_or_default()
+}
+
+/// More than any valid name has. A longer one would be read again for every field below it.
+fn start_of(name: &str) -> &[u8] {
+    &name.as_bytes()[..name.len().min(320)]
+}
+
+impl Showable for Field {}
 
 impl fmt::Display for Field {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_plain = |key: &str| {
-            !key.is_empty() && key.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b))
+            !key.is_empty() && start_of(key).iter().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(b))
         };
         for (position, step) in self.steps().into_iter().enumerate() {
             match step {
@@ -91,9 +115,9 @@ impl fmt::Display for Field {
                     if position > 0 {
                         out.write_char('.')?;
                     }
-                    out.write_str(&text::shown(key))?;
+                    out.write_str(&Shown::name(key))?;
                 }
-                Step::Key(key) => write!(out, "[\"{}\"]", text::shown(key))?,
+                Step::Key(key) => write!(out, "[\"{}\"]", Shown::name(key))?,
                 Step::Item { index, .. } => write!(out, "[{index}]")?,
             }
         }

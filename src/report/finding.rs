@@ -1,8 +1,9 @@
 use std::fmt;
+use std::hash::Hash;
 
 use serde::Serialize;
 
-use super::{Field, Fix, Span, text};
+use super::{About, Field, Fingerprint, Fix, Showable, Shown, Span};
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -22,6 +23,8 @@ impl fmt::Display for Severity {
         })
     }
 }
+
+impl Showable for Severity {}
 
 /// One thing that is wrong with a resource.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -44,9 +47,12 @@ pub struct Finding {
     /// Where in the config text, from which `line` and `column` are worked out.
     #[serde(skip)]
     pub(crate) span: Option<Span>,
-    /// Tells apart findings of one rule that share a field and a key. It is never shown.
     #[serde(skip)]
-    pub(crate) subject: Option<String>,
+    pub(crate) about: About,
+    /// A key of the field that is not named, because it may be a piece of a secret. It serves only to find the line.
+    #[cfg(feature = "manifest")]
+    #[serde(skip)]
+    pub(crate) unnamed_key: Option<String>,
     #[serde(skip)]
     pub(crate) fix: Option<Fix>,
     /// What is written is wrong whatever the rest of the resource says, so it holds for a patch too.
@@ -64,8 +70,8 @@ impl Finding {
     pub(crate) fn new(
         severity: Severity,
         field: &Field,
-        message: impl Into<String>,
-        help: impl Into<String>,
+        message: impl Into<Shown>,
+        help: impl Into<Shown>,
     ) -> Self {
         Self {
             rule: "",
@@ -74,20 +80,22 @@ impl Finding {
             key: None,
             line: None,
             column: None,
-            message: message.into(),
-            help: help.into(),
+            message: message.into().into(),
+            help: help.into().into(),
             span: None,
-            subject: None,
+            about: About::Field,
+            #[cfg(feature = "manifest")]
+            unnamed_key: None,
             fix: None,
             stands_alone: false,
         }
     }
 
-    pub(crate) fn error(field: &Field, message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(crate) fn error(field: &Field, message: impl Into<Shown>, help: impl Into<Shown>) -> Self {
         Self::new(Severity::Error, field, message, help)
     }
 
-    pub(crate) fn warning(field: &Field, message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(crate) fn warning(field: &Field, message: impl Into<Shown>, help: impl Into<Shown>) -> Self {
         Self::new(Severity::Warning, field, message, help)
     }
 
@@ -97,16 +105,31 @@ impl Finding {
         Self { rule, ..self }
     }
 
+    /// For a key that the schema vouches for.
     pub(crate) fn with_key(self, key: &str) -> Self {
-        Self { key: Some(text::shown(key).into_owned()), ..self }
+        self.with_shown_key(Some(Shown::name(key)))
+    }
+
+    pub(crate) fn with_shown_key(self, key: Option<Shown>) -> Self {
+        Self { key: key.map(String::from), ..self }
     }
 
     pub(crate) fn with_span(self, span: impl Into<Option<Span>>) -> Self {
         Self { span: span.into(), ..self }
     }
 
-    pub(crate) fn with_subject(self, subject: impl Into<String>) -> Self {
-        Self { subject: Some(subject.into()), ..self }
+    pub(crate) fn about(self, about: About) -> Self {
+        Self { about, ..self }
+    }
+
+    /// Says which of several faults of its field this is.
+    pub(crate) fn about_fault(self, fault: impl Hash) -> Self {
+        self.about(About::Fault(Fingerprint::of(fault)))
+    }
+
+    /// For a fault of two things, either of which may be the one that is pointed at.
+    pub(crate) fn about_clash(self, contested: impl Hash) -> Self {
+        self.about(About::Faults(vec![Fingerprint::of(contested)]))
     }
 
     pub(crate) fn with_fix(self, fix: impl Into<Option<Fix>>) -> Self {
@@ -118,14 +141,8 @@ impl Finding {
     }
 
     /// Turns an error into a warning that says why it does not deny.
-    pub(crate) fn soften(&mut self, reason: &str) {
+    pub(crate) fn soften(&mut self, reason: &'static str) {
         self.severity = Severity::Warning;
         self.message = format!("{reason}: {}", self.message);
-    }
-
-    /// What makes this the same finding in another revision of the resource: never its line.
-    pub(crate) fn identity(&self) -> String {
-        let (key, subject) = (self.key.as_deref(), self.subject.as_deref());
-        [self.rule, &self.field.identity(), key.unwrap_or_default(), subject.unwrap_or_default()].join("\0")
     }
 }

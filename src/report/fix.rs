@@ -1,14 +1,14 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Field, Span};
+use super::{Field, Shown, Span};
 
 /// The change that removes a finding.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Fix {
     pub scope: FixScope,
     /// What was done, in the past tense: "set 2 core replicas".
-    pub summary: String,
+    pub summary: Shown,
     pub edits: Vec<Edit>,
 }
 
@@ -33,11 +33,11 @@ pub(crate) enum Edit {
 }
 
 impl Fix {
-    pub(crate) fn at_admission(summary: impl Into<String>, edits: Vec<Edit>) -> Self {
+    pub(crate) fn at_admission(summary: impl Into<Shown>, edits: Vec<Edit>) -> Self {
         Self { scope: FixScope::Default, summary: summary.into(), edits }
     }
 
-    pub(crate) fn for_files(summary: impl Into<String>, edits: Vec<Edit>) -> Self {
+    pub(crate) fn for_files(summary: impl Into<Shown>, edits: Vec<Edit>) -> Self {
         Self { scope: FixScope::File, summary: summary.into(), edits }
     }
 }

@@ -1,15 +1,7 @@
-//! Putting a user's words into a message.
+//! Fitting text on a line, and finding what a word was meant to be.
 
 use std::borrow::Cow;
-use std::fmt::{Display, Write};
-
-/// The longest name that a message repeats in full.
-const MAX_SHOWN: usize = 160;
-
-/// A name from a manifest, on one line and of bounded length. Never pass a value that could be secret.
-pub(crate) fn shown(name: &str) -> Cow<'_, str> {
-    one_line(name, MAX_SHOWN)
-}
+use std::fmt::Write;
 
 /// The text cut to `limit` characters, with control characters spelt out: the API server drops a warning
 /// that has one, and a terminal would obey it.
@@ -35,16 +27,6 @@ pub(crate) fn one_line(text: &str, limit: usize) -> Cow<'_, str> {
 pub(crate) fn is_unprintable(character: char) -> bool {
     // The ranges hold the line separators and the marks that reorder text on screen.
     character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
-
-/// "a", "a or b", "a, b or c".
-pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.pop() {
-        Some(last) if items.is_empty() => last,
-        Some(last) => format!("{} {conjunction} {last}", items.join(", ")),
-        None => String::new(),
-    }
 }
 
 /// The candidate that `word` is most likely a misspelling of, if any is close.

@@ -47,7 +47,7 @@ impl<'a> Emqx<'a> {
         self.spec.at(match self.api {
             ApiVersion::V2alpha1 => "bootstrapConfig",
             ApiVersion::V2beta1 | ApiVersion::V2 => "config.data",
-            ApiVersion::V3beta1 => "config.roots",
+            ApiVersion::V3beta1 => return self.spec.at("config.roots").for_broker(),
         })
     }
 

@@ -3,15 +3,22 @@
 
 use serde_json::Value;
 
-use super::quantity;
+use super::{Part, Reading, quantity};
 
 pub(crate) fn same_meaning(a: &Value, b: &Value) -> bool {
-    same(a, b, false)
+    same(a, b, false, Reading::Admission)
+}
+
+/// The same, where a value that is left to Flux may be anything. The values beside it still count.
+pub(crate) fn may_be_the_same(a: &Part, b: &Part) -> bool {
+    same(a.json, b.json, false, b.reading)
 }
 
 /// The same, passing over some keys of two objects.
 pub(crate) fn same_meaning_but(a: &Value, b: &Value, ignored: &[&str]) -> bool {
-    keys_of(a, b).filter(|key| !ignored.contains(key)).all(|key| same(&a[key], &b[key], key == "resources"))
+    keys_of(a, b)
+        .filter(|key| !ignored.contains(key))
+        .all(|key| same(&a[key], &b[key], key == "resources", Reading::Admission))
 }
 
 fn keys_of<'v>(a: &'v Value, b: &'v Value) -> impl Iterator<Item = &'v str> {
@@ -20,12 +27,16 @@ fn keys_of<'v>(a: &'v Value, b: &'v Value) -> impl Iterator<Item = &'v str> {
     keys(a).chain(keys(b).filter(move |key| a.get(key).is_none()))
 }
 
-fn same(a: &Value, b: &Value, holds_quantities: bool) -> bool {
+fn same(a: &Value, b: &Value, holds_quantities: bool, reading: Reading) -> bool {
+    let is_unknown = |value: &Value| value.as_str().is_some_and(|text| reading.is_left_to_flux(text));
     match (a, b) {
+        _ if is_unknown(a) || is_unknown(b) => true,
         (Value::Object(_), Value::Object(_) | Value::Null) | (Value::Null, Value::Object(_)) => keys_of(a, b)
-            .all(|key| same(&a[key], &b[key], holds_quantities || matches!(key, "resources" | "sizeLimit"))),
+            .all(|key| {
+                same(&a[key], &b[key], holds_quantities || matches!(key, "resources" | "sizeLimit"), reading)
+            }),
         (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b, holds_quantities))
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b, holds_quantities, reading))
         }
         (Value::Null, other) | (other, Value::Null) => {
             other.is_null()

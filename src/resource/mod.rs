@@ -4,6 +4,7 @@
 //! input: each reads as "not known", and no rule concludes anything from it.
 
 mod emqx;
+mod flux;
 mod meaning;
 mod part;
 mod quantity;
@@ -11,8 +12,11 @@ mod service_template;
 mod template;
 
 pub(crate) use emqx::{ApiVersion, Emqx};
-pub(crate) use meaning::{same_meaning, same_meaning_but};
-pub(crate) use part::{Part, Reading, has_flux_variable};
+pub(crate) use flux::Reading;
+#[cfg(feature = "manifest")]
+pub(crate) use flux::{count_left_to_flux, has_flux_variable};
+pub(crate) use meaning::{may_be_the_same, same_meaning, same_meaning_but};
+pub(crate) use part::Part;
 pub(crate) use quantity::quantity;
 pub(crate) use service_template::{ServiceKind, ServiceTemplate};
 pub(crate) use template::{Role, Template};

@@ -1,18 +1,7 @@
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::flux::{self, Reading};
 use crate::report::Field;
-
-/// How a resource reached the policy.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reading {
-    /// From the API server: pruned, defaulted, and with nothing left to substitute.
-    Admission,
-    /// From a file, where a `${VAR}` in a field stands for a value that Flux will fill in.
-    File,
-    /// The same, and inside the config text too.
-    FluxFile,
-}
 
 /// A place in a resource, and what is there. Reading a place that does not exist gives an unset part.
 #[derive(Debug, Clone)]
@@ -20,10 +9,6 @@ pub(crate) struct Part<'a> {
     pub json: &'a Value,
     pub field: Field,
     pub reading: Reading,
-}
-
-pub(crate) fn has_flux_variable(text: &str) -> bool {
-    text.split_once("${").is_some_and(|(_, rest)| rest.contains('}'))
 }
 
 impl<'a> Part<'a> {
@@ -61,7 +46,7 @@ impl<'a> Part<'a> {
 
     /// Whether Flux is yet to fill in this value, or one inside it.
     pub(crate) fn is_unknown(&self) -> bool {
-        self.reading != Reading::Admission && holds_flux_variable(self.json)
+        self.reading.count_unknown(self.json) > 0
     }
 
     pub(crate) fn text(&self) -> Option<&'a str> {
@@ -72,22 +57,22 @@ impl<'a> Part<'a> {
         self.json.as_i64()
     }
 
-    /// The part as a Kubernetes type, if it is one throughout.
-    pub(crate) fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        T::deserialize(self.json).ok().filter(|_| !self.is_unknown())
+    /// The same place, as one whose text the broker gets.
+    pub(super) fn for_broker(self) -> Self {
+        Self { reading: self.reading.for_broker_value(), ..self }
+    }
+
+    /// The `value` of an entry of `env`.
+    pub(crate) fn variable_value(&self) -> Self {
+        let value = self.get("value");
+        if flux::is_for_broker(self.json) { value.for_broker() } else { value }
     }
 
     /// The items of a list; none for any other value.
     pub(crate) fn items(&self) -> Vec<Self> {
         let items = self.json.as_array().into_iter().flatten().enumerate();
-        // The operator's own write leaves an empty name out.
-        let name_of = |item: &Value| {
-            ["mountPath", "name", "key"]
-                .iter()
-                .find_map(|key| item[key].as_str().filter(|name| !name.is_empty()))
-                .map(str::to_owned)
-        };
-        items.map(|(index, item)| self.child(item, self.field.item(index, name_of(item)))).collect()
+
+        items.map(|(index, item)| self.child(item, self.field.item(index, item))).collect()
     }
 
     /// The entries of a map such as `labels`; none for any other value.
@@ -104,14 +89,5 @@ fn is_empty(json: &Value) -> bool {
         Value::Array(items) => items.is_empty(),
         Value::Object(fields) => fields.values().all(is_empty),
         Value::Bool(_) | Value::Number(_) => false,
-    }
-}
-
-fn holds_flux_variable(json: &Value) -> bool {
-    match json {
-        Value::String(text) => has_flux_variable(text),
-        Value::Array(items) => items.iter().any(holds_flux_variable),
-        Value::Object(fields) => fields.values().any(holds_flux_variable),
-        _ => false,
     }
 }

@@ -1,12 +1,15 @@
 use std::fmt;
 
 use super::{Emqx, Part};
+use crate::report::Showable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ServiceKind {
     Listeners,
     Dashboard,
 }
+
+impl Showable for ServiceKind {}
 
 /// The word that the operator appends to the resource's name.
 impl fmt::Display for ServiceKind {

@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::{ApiVersion, Emqx, Part};
+use crate::report::Showable;
 use crate::settings::{Releases, Version, v};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     Core,
     Replicant,
@@ -12,6 +14,8 @@ pub(crate) enum Role {
 impl Role {
     pub(crate) const BOTH: [Self; 2] = [Self::Core, Self::Replicant];
 }
+
+impl Showable for Role {}
 
 impl fmt::Display for Role {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -76,15 +80,16 @@ impl<'a> Template<'a> {
         [self.list("initContainers"), self.list("extraContainers")].concat()
     }
 
-    /// The entry of `extraVolumes` that a mount refers to.
-    pub(crate) fn volume_of(&self, mount: &Part) -> Option<&'a serde_json::Value> {
-        self.spec.json["extraVolumes"].as_array()?.iter().find(|volume| volume["name"] == mount.json["name"])
-    }
-
-    /// Whether a mount is of a ConfigMap, a Secret or the like: never writable, and holding only its own keys.
-    pub(crate) fn is_projection(&self, mount: &Part) -> bool {
-        let sources = ["configMap", "secret", "projected", "downwardAPI"];
-        self.volume_of(mount).is_some_and(|volume| sources.iter().any(|source| !volume[source].is_null()))
+    /// The names of the volumes that are a ConfigMap, a Secret or the like: never writable, and holding only their own keys.
+    pub(crate) fn projections(&self) -> BTreeSet<Option<&'a str>> {
+        let is_projection = |volume: &&Part| {
+            ["configMap", "secret", "projected", "downwardAPI"].iter().any(|source| volume.has(source))
+        };
+        let mut names = BTreeSet::new();
+        names.extend(
+            self.list("extraVolumes").iter().filter(is_projection).map(|volume| volume.json["name"].as_str()),
+        );
+        names
     }
 
     /// Whether the container runs anything but the image's own start, which may then set variables and write files.

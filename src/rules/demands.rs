@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::report::{Finding, Step, text};
+use crate::report::{Finding, Showable, Shown, Step, say};
 use crate::resource::Part;
 
 pub(super) const PROTOCOLS: &[&str] = &["TCP", "UDP", "SCTP"];
@@ -25,7 +25,7 @@ pub(super) enum Demand {
 
 impl Demand {
     /// `refused` is what the API server refuses then, such as "the pods".
-    pub(super) fn check(&self, part: &Part, refused: &str, findings: &mut Vec<Finding>) {
+    pub(super) fn check(&self, part: &Part, refused: &'static str, findings: &mut Vec<Finding>) {
         match self {
             _ if part.json.is_array() => {
                 part.items()
@@ -42,9 +42,13 @@ impl Demand {
                 part.entries().iter().for_each(|(_, it)| demand.check(it, refused, findings))
             }
             Self::All(demands) => demands.iter().for_each(|demand| demand.check(part, refused, findings)),
-            _ => findings.extend(self.fault(part).filter(|_| !part.is_unknown()).map(|(fault, help)| {
-                refusal(part, fault, refused, help).standing_alone(self.is_of_one_value())
-            })),
+            _ => findings.extend(
+                self.fault(part).filter(|_| !(part.json.is_string() && part.is_unknown())).map(
+                    |(fault, help)| {
+                        refusal(part, fault, refused, help).standing_alone(self.is_of_one_value())
+                    },
+                ),
+            ),
         }
     }
 
@@ -54,17 +58,17 @@ impl Demand {
     }
 
     /// What is wrong, and the help.
-    fn fault(&self, part: &Part) -> Option<(&'static str, String)> {
+    fn fault(&self, part: &Part) -> Option<(&'static str, Shown)> {
         // An empty string stands for a field's default, but an item of a list has none.
         let is_item = matches!(part.field.split_last(), Some((_, Step::Item { .. })));
         let written = part.json.as_str().filter(|text| is_item || !text.is_empty());
         match *self {
             Self::Word(words) if written.is_some_and(|word| !words.contains(&word)) => Some((
                 "this is not a valid choice",
-                format!("write {}, in that case", text::listed(words, "or")),
+                say!("write {}, in that case", Shown::listed(words, "or")),
             )),
             Self::Between(least, most) if part.integer().is_some_and(|it| it < least || it > most) => {
-                Some(("this is out of range", format!("write a number from {least} to {most}")))
+                Some(("this is out of range", say!("write a number from {} to {}", least, most)))
             }
             Self::Form(is_valid, help) if written.is_some_and(|text| !is_valid(text)) => {
                 Some(("this is not valid here", help.into()))
@@ -73,10 +77,10 @@ impl Demand {
                 let set: Vec<&str> = keys.iter().copied().filter(|key| part.has(key)).collect();
                 match (set.len(), self) {
                     (0, Self::ExactlyOneOf(_)) => {
-                        Some(("this is incomplete", format!("set {}", text::listed(keys, "or"))))
+                        Some(("this is incomplete", say!("set {}", Shown::listed(keys, "or"))))
                     }
                     (2.., _) => {
-                        Some(("this has rival fields", format!("keep one of {}", text::listed(&set, "and"))))
+                        Some(("this has rival fields", say!("keep one of {}", Shown::listed(&set, "and"))))
                     }
                     _ => None,
                 }
@@ -89,8 +93,14 @@ impl Demand {
     }
 }
 
-pub(super) fn refusal(part: &Part, fault: &str, refused: &str, help: impl Into<String>) -> Finding {
-    Finding::error(&part.field, format!("{fault}, so the API server refuses {refused}"), help)
+pub(super) fn refusal(
+    part: &Part,
+    fault: impl Showable,
+    refused: &'static str,
+    help: impl Into<Shown>,
+) -> Finding {
+    Finding::error(&part.field, say!("{}, so the API server refuses {}", fault, refused), help)
+        .about_fault(fault.to_string())
 }
 
 /// Whether Go reads the field as an empty string.

@@ -8,7 +8,7 @@ use std::fmt;
 pub(crate) use version::{ANY, Edition, Releases};
 pub use version::{Version, v};
 
-use crate::report::Severity;
+use crate::report::{Severity, Shown};
 
 /// The policy's settings. Make them with [`Settings::from_json`], or take the defaults.
 #[derive(Debug, Clone, PartialEq)]
@@ -56,7 +56,7 @@ pub(crate) enum Level {
 
 /// Why settings were refused. It names the key, and never repeats a value.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SettingsError(String);
+pub struct SettingsError(Shown);
 
 impl fmt::Display for SettingsError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

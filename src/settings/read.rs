@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Edition, Level, Releases, Settings, SettingsError, Version};
-use crate::report::{Severity, names, text};
+use crate::report::{Severity, Shown, names, say};
 
 type Read<T> = Result<T, SettingsError>;
 
@@ -89,16 +89,16 @@ fn levels(value: &Value, rule_names: &[&'static str]) -> Read<Vec<(&'static str,
     Ok(levels)
 }
 
-fn word<T>(key: &str, value: &Value, parse: impl Fn(&str) -> Option<T>, expected: &str) -> Read<T> {
+fn word<T>(key: &str, value: &Value, parse: impl Fn(&str) -> Option<T>, expected: &'static str) -> Read<T> {
     value.as_str().and_then(parse).ok_or_else(|| must_be(key, expected))
 }
 
-fn must_be(key: &str, expected: &str) -> SettingsError {
-    SettingsError(format!("setting `{key}` must be {expected}"))
+fn must_be(key: &str, expected: &'static str) -> SettingsError {
+    SettingsError(say!("setting `{}` must be {}", Shown::name(key), expected))
 }
 
-fn unknown(kind: &str, name: &str, known: &[&str]) -> SettingsError {
-    let shown = text::shown(name);
+fn unknown(kind: &'static str, name: &str, known: &[&'static str]) -> SettingsError {
+    let shown = Shown::name(name);
     let nearest = known.iter().min_by_key(|candidate| strsim::osa_distance(&shown, candidate));
-    SettingsError(format!("unknown {kind} `{shown}`; the nearest valid one is `{}`", nearest.unwrap_or(&"")))
+    SettingsError(say!("unknown {} `{}`; the nearest valid one is `{}`", kind, shown, nearest.unwrap_or(&"")))
 }

@@ -1,3 +1,4 @@
+use crate::report::Showable;
 use std::fmt;
 
 /// A release of the operator or of the broker. A pre-release counts as the release that it leads to.
@@ -22,6 +23,8 @@ impl Version {
         Releases::parse(text)?.only()
     }
 }
+
+impl Showable for Version {}
 
 impl fmt::Display for Version {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -86,6 +89,8 @@ impl Releases {
         (both.first <= both.last).then_some(both)
     }
 }
+
+impl Showable for Releases {}
 
 impl fmt::Display for Releases {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -61,7 +61,7 @@ pub fn predicted_services(object: &Value, settings: &Settings) -> Vec<PredictedS
     let verdict = admission::judge(
         Subject { object, old: None, reading: Reading::Admission, is_fragment: false },
         &unmutated,
-        Vec::new(),
+        Default::default(),
     );
     let predict = |service: &Service| {
         let errors = || verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);

@@ -11,7 +11,7 @@ use crate::case;
 use crate::invariants::Releases;
 
 /// Every fixture as a module's payload, with its own rule turned on.
-static PAYLOADS: LazyLock<Vec<Value>> = LazyLock::new(|| {
+pub static PAYLOADS: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let mut payloads = Vec::new();
     for rule in rule_entries() {
         for case in case::cases_of(rule.name) {

@@ -6,6 +6,7 @@
 #[expect(dead_code, reason = "only a case's resources are needed here")]
 #[path = "../rules/case.rs"]
 mod case;
+mod harmless_edits;
 mod inputs;
 mod invariants;
 mod key_order;

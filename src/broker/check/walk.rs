@@ -201,7 +201,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn refuse(&mut self, refusal: Refusal, node: &Node, builds: Builds, path: &Path) -> Builds {
-        let culprit = refusal.below.iter().fold(node, |node, step| child(node, step).unwrap_or(node));
+        let culprit = refusal.below.iter().fold(node, |node, step| node.child(step).unwrap_or(node));
         let builds = self.seeing(culprit, builds & refusal.builds);
         self.report(refusal.kind, [path.steps(), refusal.below].concat(), culprit, builds)
     }
@@ -218,15 +218,11 @@ impl Checker<'_> {
     }
 }
 
-pub(super) fn child<'n>(node: &'n Node, step: &str) -> Option<&'n Node> {
-    node.get(step).or_else(|| node.elements().get(step.parse::<usize>().ok()?.checked_sub(1)?))
-}
-
 /// The path without the levels that converters put in. What is missing was never written, so its end stays.
 fn written_key(config: &Node, path: &[String], is_missing: bool) -> String {
     let (mut node, mut kept, mut pending) = (config, Vec::new(), Vec::new());
     for step in path {
-        match child(node, step) {
+        match node.child(step) {
             Some(written) => {
                 node = written;
                 kept.push(step.as_str());

@@ -1,7 +1,7 @@
 //! The checks that span several roots. They read the config under its main names.
 
 use super::validators::{self, setting};
-use super::walk::child;
+
 use super::{Refusal, license, units};
 use crate::broker::{Builds, Fault, Variable, bind};
 use crate::hocon::{Node, Origin, Value};
@@ -37,7 +37,7 @@ pub(in crate::broker) fn whole_config(
             .map_err(|it| it.at("authentication").only(const { Builds::before(5, 3, 0) })),
     ];
     for refusal in outcomes.into_iter().filter_map(Result::err).filter(|it| it.builds.meets(builds)) {
-        let culprit = refusal.below.iter().try_fold(config, |node, step| child(node, step));
+        let culprit = refusal.below.iter().try_fold(config, |node, step| node.child(step));
         let origin = culprit.map_or(Origin::Default, |node| node.origin);
         faults.push(Fault::new(refusal.kind, refusal.below, origin, builds & refusal.builds));
     }

@@ -1,7 +1,7 @@
 //! `conf parse` and `conf check`: a bare `emqx.conf`, with no operator involved.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use super::diagnostic::{Diagnostic, Failure};
 use super::{Status, input, options, output};
 use crate::broker::{self, Bind, Boot, Broker, Listener, Variable};
 use crate::hocon::{self, Dialect, Document, Options, Route};
-use crate::report::{Certainty, Field, Finding, LineIndex, Severity, Span};
+use crate::report::{Certainty, Field, Finding, LineIndex, Severity, Shown, Span, say};
 use crate::rules::broker::{Memo, Startup, inspect};
 use crate::settings::{Edition, Releases};
 
@@ -100,9 +100,9 @@ impl Source {
 
     /// A series is read as its newest release reads it.
     fn parse(&self, text: &str) -> Result<Document, Vec<Finding>> {
-        let refusal = |rule, span: Span, problem: &dyn Display, help| {
+        let refusal = |rule, span: Span, problem: Shown, help: &'static str| {
             let finding =
-                Finding::error(&Field::default(), format!("EMQX cannot read the config: {problem}"), help);
+                Finding::error(&Field::default(), say!("EMQX cannot read the config: {}", problem), help);
             located(vec![Finding { rule, ..finding.with_span(span) }], text)
         };
         let document = hocon::parse(text, Options::new(Dialect::of(self.broker_version.last), Route::File))
@@ -110,7 +110,7 @@ impl Source {
             refusal(
                 if error.is_limit() { "config-too-large" } else { "config-syntax" },
                 error.span,
-                &error,
+                say!("{}", error),
                 error.help(),
             )
         })?;
@@ -121,7 +121,7 @@ impl Source {
             Some(include) => Err(refusal(
                 "config-syntax",
                 include.span,
-                &"this required file is not beside it",
+                "this required file is not beside it".into(),
                 "add the file, or drop `required`",
             )),
             None => Ok(document),

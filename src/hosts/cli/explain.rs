@@ -2,7 +2,7 @@
 
 use super::diagnostic::Failure;
 use super::{Status, output};
-use crate::report::text;
+use crate::report::{Shown, text};
 use crate::rules;
 
 #[derive(clap::Args)]
@@ -58,5 +58,5 @@ fn unknown(name: &str) -> Failure {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => "`emqx-policy explain` lists them".into(),
     };
-    Failure::new(format!("there is no rule `{}`; {advice}", text::shown(name)))
+    Failure::new(format!("there is no rule `{}`; {advice}", Shown::name(name)))
 }

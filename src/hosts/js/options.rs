@@ -4,7 +4,7 @@ use serde_json::Value;
 use wasm_bindgen::{JsError, JsValue};
 
 use crate::manifest::{Checker, Problem, Source, Upgrade};
-use crate::report::text;
+use crate::report::{Shown, text};
 use crate::settings::{Releases, Settings, Version};
 
 const KEYS: [&str; 5] = ["settings", "old", "flux", "upgradeOperator", "upgradeBroker"];
@@ -24,9 +24,9 @@ fn read(options: &Value) -> Result<Checker, String> {
         let advice = match text::nearest(key, KEYS) {
             _ if Settings::KEYS.contains(&key.as_str()) => "it belongs in `settings`".to_owned(),
             Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => format!("the options are {}", text::listed(KEYS, "and")),
+            None => format!("the options are {}", Shown::listed(KEYS, "and")),
         };
-        return Err(format!("unknown option `{}`; {advice}", text::shown(key)));
+        return Err(format!("unknown option `{}`; {advice}", Shown::name(key)));
     }
     let operator = |value: &Value| Version::parse(value.as_str()?).filter(|version| version.major >= 2);
     let mut checker = Checker {

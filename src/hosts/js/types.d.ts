@@ -72,6 +72,10 @@ export interface Report extends Identity {
   findings: Finding[];
   /** What admission would change, under the `mutate` setting. */
   defaults?: AppliedFix[];
+  /** How many values were not checked, because Flux is yet to fill them in. */
+  passedOver?: number;
+  /** No rule ran, because the API version or the whole `spec` is not known. */
+  notJudged?: true;
 }
 
 export interface Fixed {

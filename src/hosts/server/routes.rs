@@ -15,7 +15,7 @@ use super::metrics::{self, Metrics};
 use super::webhook::Webhook;
 use super::{log, provider};
 use crate::Verdict;
-use crate::report::text;
+use crate::report::Shown;
 
 type Response = hyper::Response<Full<Bytes>>;
 
@@ -156,7 +156,7 @@ impl Routes {
 
     fn record(&self, endpoint: Endpoint, request: &Value, verdict: &Verdict) {
         self.metrics.count_review(endpoint.name(), verdict);
-        let name = |value: &Value| value.as_str().map(|name| text::shown(name).into_owned());
+        let name = |value: &Value| value.as_str().map(Shown::name);
         let (object, metadata) = (&request["object"], &request["object"]["metadata"]);
         let fixed = verdict.fixes.iter().map(|fix| fix.rule);
         let rules: BTreeSet<&str> =

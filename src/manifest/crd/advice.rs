@@ -2,7 +2,7 @@
 
 use super::facts::Shape;
 use super::served::Schema;
-use crate::report::{Field, text};
+use crate::report::{Field, Shown, say, text};
 use crate::settings::Version;
 
 /// An object of the resource, and the fields that it may have.
@@ -13,7 +13,7 @@ pub(super) struct Scope {
 }
 
 pub(super) struct Advice {
-    pub help: String,
+    pub help: Shown,
     pub intended: Option<Field>,
 }
 
@@ -47,7 +47,7 @@ pub(super) fn for_unknown(key: &str, scopes: &[Scope], schema: &Schema) -> Advic
     let guessed = scopes.last().and_then(|scope| {
         let names = || scope.shape.at(release).map(|field| field.name);
         let spelt = |name: &'static str| Advice {
-            help: format!("did you mean `{name}`?"),
+            help: say!("did you mean `{}`?", name),
             intended: Some(scope.field.key(name)),
         };
         let exact = || {
@@ -65,14 +65,14 @@ pub(super) fn for_unknown(key: &str, scopes: &[Scope], schema: &Schema) -> Advic
 fn in_other_releases(key: &str, scope: &Scope, release: Version, instead: Option<Advice>) -> Option<Advice> {
     let releases = scope.shape.forms(key).next()?.releases;
     let fact = if release < releases.first {
-        format!("it exists from operator {}", releases.first)
+        say!("it exists from operator {}", releases.first)
     } else {
-        format!("it existed up to operator {}", releases.last)
+        say!("it existed up to operator {}", releases.last)
     };
     Some(match instead {
-        Some(Advice { help, intended }) => Advice { help: format!("{fact}; {help}"), intended },
+        Some(Advice { help, intended }) => Advice { help: say!("{}; {}", fact, help), intended },
         None => Advice {
-            help: format!("{fact}; remove it, or use such a release"),
+            help: say!("{}; remove it, or use such a release", fact),
             intended: Some(scope.field.key(key.to_owned())),
         },
     })
@@ -84,7 +84,7 @@ fn renamed(key: &str, scope: &Scope, release: Version) -> Option<Advice> {
         for name in path.split('.') {
             (shape, field) = (shape?.get(name, release)?.shape(), field.key(name));
         }
-        Some(Advice { help: format!("here it is called `{field}`"), intended: Some(field) })
+        Some(Advice { help: say!("here it is called `{}`", field), intended: Some(field) })
     })
 }
 
@@ -103,9 +103,9 @@ fn misplaced(key: &str, scopes: &[Scope], release: Version) -> Option<Advice> {
         .retain(|(distance, home)| *distance <= REACH + 1 && scopes.iter().all(|scope| scope.field != *home));
     let nearest = homes.iter().map(|(distance, _)| *distance).min()?;
     homes.retain(|(distance, _)| *distance == nearest);
-    let places = text::listed(homes.iter().take(3).map(|(_, home)| format!("`{home}`")), "or");
+    let places = Shown::listed(homes.iter().take(3).map(|(_, home)| say!("`{}`", home)), "or");
     Some(Advice {
-        help: format!("check its indentation: it belongs at {places}"),
+        help: say!("check its indentation: it belongs at {}", places),
         intended: Some(homes.swap_remove(0).1),
     })
 }

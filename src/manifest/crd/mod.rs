@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::report::{Field, Finding};
+use crate::report::{Field, Finding, Fingerprint};
 use crate::settings::Settings;
 
 pub(crate) use served::is_ours;
@@ -20,8 +20,8 @@ pub(crate) use served::is_ours;
 #[derive(Default)]
 pub(crate) struct Faults {
     pub findings: Vec<Finding>,
-    /// The misspelt and misplaced fields, by the identity of their findings.
-    pub intended: BTreeMap<String, Intended>,
+    /// The misspelt and misplaced fields, by the address of their findings.
+    pub intended: BTreeMap<Fingerprint, Intended>,
 }
 
 /// A pruned value, and where it was meant to be.

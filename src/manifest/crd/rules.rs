@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::values::{REFUSED, named};
-use crate::report::{Field, Finding};
+use crate::report::{Field, Finding, Shown, say};
 use crate::rules::file::{CONFLICTING_FIELDS, FIELD_VALUE, REQUIRED_FIELD};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,11 +35,11 @@ impl Rule {
 
     /// The finding, after the name of the policy's rule that reports it.
     pub(super) fn check(self, value: &Value, field: &Field) -> Option<(&'static str, Finding)> {
-        let refused = |rule, field: &Field, fault: &str, help: &str| {
-            (rule, Finding::error(field, format!("{fault}, {REFUSED}"), help))
+        let refused = |rule, field: &Field, fault: Shown, help: &'static str| {
+            (rule, Finding::error(field, say!("{}, {}", fault, REFUSED), help))
         };
         let misshapen =
-            |fault: &str, help| refused(FIELD_VALUE, field, &format!("{} {fault}", named(field)), help);
+            |fault: &'static str, help| refused(FIELD_VALUE, field, say!("{} {}", named(field), fault), help);
         let has = |key: &str| !value[key].is_null();
         match self {
             Self::Quantity => (!is_quantity(value.as_str()?)).then(|| {
@@ -59,27 +59,32 @@ impl Rule {
             }),
             Self::Named => {
                 ["name", "generateName"].iter().all(|&key| !has(key) || value[key] == "").then(|| {
-                    refused(REQUIRED_FIELD, &field.key("name"), "the resource has no `name`", "add `name`")
+                    refused(
+                        REQUIRED_FIELD,
+                        &field.key("name"),
+                        "the resource has no `name`".into(),
+                        "add `name`",
+                    )
                 })
             }
             Self::OneBudget => (has("minAvailable") && has("maxUnavailable")).then(|| {
                 let fault = "`minAvailable` and `maxUnavailable` exclude each other";
-                refused(CONFLICTING_FIELDS, &field.key("maxUnavailable"), fault, "keep one of the two")
+                refused(CONFLICTING_FIELDS, &field.key("maxUnavailable"), fault.into(), "keep one of the two")
             }),
             Self::TwoCoresForReplicants => has_replicants_with_one_core(value).then(|| {
                 let cores = field.key("coreTemplate").key("spec").key("replicas");
                 let help =
                     "set the `replicas` of `coreTemplate` to 2 or more, or those of `replicantTemplate` to 0";
-                refused(CONFLICTING_FIELDS, &cores, "replicants need at least 2 cores", help)
+                refused(CONFLICTING_FIELDS, &cores, "replicants need at least 2 cores".into(), help)
             }),
             Self::RolloutCanProgress => stalled_rollout(value)
-                .map(|fault| refused(CONFLICTING_FIELDS, field, fault, "set `maxSurge` to 1 or more")),
+                .map(|fault| refused(CONFLICTING_FIELDS, field, fault.into(), "set `maxSurge` to 1 or more")),
             Self::UnreservedPortName => {
                 let name =
                     value["name"].as_str().filter(|name| ["dashboard", "dashboard-https"].contains(name))?;
-                let fault = format!("the port name `{name}` is reserved for the operator");
+                let fault = say!("the port name `{}` is reserved for the operator", Shown::name(name));
                 let help = "remove the port, and set the dashboard's `bind` in `config.roots`";
-                Some(refused(FIELD_VALUE, &field.key("name"), &fault, help))
+                Some(refused(FIELD_VALUE, &field.key("name"), fault, help))
             }
         }
     }

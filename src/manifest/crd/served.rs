@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::facts::{Api, FACTS};
 use crate::operator::Operator;
-use crate::report::{Field, Finding, Severity, text};
+use crate::report::{Field, Finding, Severity, Shown, say, text};
 use crate::resource::{ApiVersion, GROUP, has_flux_variable};
 use crate::rules::file::UNSERVED_API_VERSION;
 use crate::settings::{Releases, Settings, Version};
@@ -23,12 +23,12 @@ pub(super) struct Schema {
 
 impl Schema {
     /// As in "v2beta1 of operator 2.2.29 (assumed)".
-    pub(super) fn name(&self) -> String {
+    pub(super) fn name(&self) -> Shown {
         let Api { version, .. } = self.api;
         match (self.is_beyond_facts, self.is_assumed) {
-            (true, _) => format!("{version} as far as it is known"),
-            (_, true) => format!("{version} of operator {} (assumed)", self.release),
-            _ => format!("{version} of operator {}", self.release),
+            (true, _) => say!("{} as far as it is known", version),
+            (_, true) => say!("{} of operator {} (assumed)", version, self.release),
+            _ => say!("{} of operator {}", version, self.release),
         }
     }
 }
@@ -56,11 +56,11 @@ pub(super) fn schema(object: &Value, settings: &Settings, findings: &mut Vec<Fin
     }
     let Some(kind) = KINDS.into_iter().find(|known| *known == kind) else {
         let fault = match kind {
-            "" => "the resource has no `kind`".to_owned(),
-            _ => format!("{GROUP} has no kind `{}`", text::shown(kind)),
+            "" => "the resource has no `kind`".into(),
+            _ => say!("{} has no kind `{}`", GROUP, Shown::name(kind)),
         };
-        let message = format!("{fault}, so the API server refuses it");
-        let help = format!("write `kind: {}`", text::nearest(kind, KINDS).unwrap_or(KINDS[0]));
+        let message = say!("{}, so the API server refuses it", fault);
+        let help = say!("write `kind: {}`", text::nearest(kind, KINDS).unwrap_or(KINDS[0]));
         findings.push(Finding::error(&Field::at("kind"), message, help).of_rule(UNSERVED_API_VERSION));
         return None;
     };
@@ -108,7 +108,7 @@ fn may_be_newer(version: &str, newest_known: Version) -> bool {
 }
 
 fn unserved(
-    kind: &str,
+    kind: &'static str,
     api_version: &str,
     operator: Option<Version>,
     served_by: Option<Releases>,
@@ -117,28 +117,32 @@ fn unserved(
     let is_offered = |api: &&Api| {
         api.kind == kind && operator.is_none_or(|release| api.releases.contains(modelled(release)))
     };
-    let mut offered: Vec<String> =
-        FACTS.apis.iter().filter(is_offered).map(|api| format!("`{GROUP}/{}`", api.version)).collect();
+    let mut offered: Vec<Shown> =
+        FACTS.apis.iter().filter(is_offered).map(|api| say!("`{}/{}`", GROUP, api.version)).collect();
     offered.sort();
     offered.dedup();
     let written = match api_version {
-        "" => "without an `apiVersion`".to_owned(),
-        _ => format!("as `{}`", text::shown(api_version)),
+        "" => "without an `apiVersion`".into(),
+        _ => say!("as `{}`", Shown::name(api_version)),
     };
     let message = match operator.filter(|_| is_proven) {
-        Some(release) => format!(
-            "operator {release} does not serve {kind} {written}, so the API server refuses the resource"
+        Some(release) => say!(
+            "operator {} does not serve {} {}, so the API server refuses the resource",
+            release,
+            kind,
+            written
         ),
         None if is_proven => {
-            format!("no operator serves {kind} {written}, so the API server refuses the resource")
+            say!("no operator serves {} {}, so the API server refuses the resource", kind, written)
         }
-        None => format!("no known operator serves {kind} {written}, so the resource was not checked"),
+        None => say!("no known operator serves {} {}, so the resource was not checked", kind, written),
     };
-    let mut help = match offered.as_slice() {
-        [] => format!("remove the resource: this operator has no kind {kind}"),
-        _ => format!("write it as {}", text::listed(offered, "or")),
+    let help = match offered.as_slice() {
+        [] => say!("remove the resource: this operator has no kind {}", kind),
+        _ => say!("write it as {}", Shown::listed(offered, "or")),
     };
-    help.extend(served_by.map(|releases| format!("; operators {releases} serve this version")));
+    let help = served_by
+        .map_or(help.clone(), |releases| say!("{}; operators {} serve this version", help, releases));
     let severity = if is_proven { Severity::Error } else { Severity::Warning };
     Finding::new(severity, &Field::at("apiVersion"), message, help).of_rule(UNSERVED_API_VERSION)
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::facts::{Property, Type};
 use super::rules::Rule;
 use super::served::Schema;
-use crate::report::{Field, Finding, text};
+use crate::report::{Field, Finding, Shown, say, text};
 
 pub(super) const REFUSED: &str = "so the API server refuses the resource";
 
@@ -55,7 +55,11 @@ pub(super) fn mistyped(
         _ if property.rules.contains(&Rule::Quantity) => "write an amount such as `500m` or `2Gi`",
         _ => "check the value and its indentation",
     };
-    Some(Finding::error(field, format!("{} is {found} and must be {wanted}, {REFUSED}", named(field)), help))
+    Some(Finding::error(
+        field,
+        say!("{} is {} and must be {}, {}", named(field), found, wanted, REFUSED),
+        help,
+    ))
 }
 
 pub(super) fn out_of_range(
@@ -69,42 +73,42 @@ pub(super) fn out_of_range(
             let number = number.as_i64()?;
             if property.value_type == Type::Int32 && i32::try_from(number).is_err() {
                 // Kubernetes 1.34 stores it all the same.
-                let message = format!(
+                let message = say!(
                     "{} does not fit in 32 bits, so the operator cannot read the resource",
                     named(field)
                 );
-                return Some(Finding::error(field, message, format!("write at most {}", i32::MAX)));
+                return Some(Finding::error(field, message, say!("write at most {}", i32::MAX)));
             }
             let min = property.min.filter(|&min| number < min)?;
-            (format!("is {number}, below its minimum"), format!("write {min} or more"))
+            (say!("is {}, below its minimum", number), say!("write {} or more", min))
         }
         Value::String(word) => length_fault(word, property).or_else(|| choice_fault(word, property))?,
         _ => return None,
     };
-    Some(Finding::error(field, format!("{} {fault} in {}, {REFUSED}", named(field), schema.name()), help))
+    Some(Finding::error(field, say!("{} {} in {}, {}", named(field), fault, schema.name(), REFUSED), help))
 }
 
-fn length_fault(word: &str, property: &Property) -> Option<(String, String)> {
+fn length_fault(word: &str, property: &Property) -> Option<(Shown, Shown)> {
     let length = || word.chars().count();
     let too_short = property.min_length.filter(|&min| length() < min).map(|min| ("short", "least", min));
     let too_long = property.max_length.filter(|&max| length() > max).map(|max| ("long", "most", max));
     let (fault, end, bound) = too_short.or(too_long)?;
-    Some((format!("is too {fault}"), format!("write at {end} {bound} characters")))
+    Some((say!("is too {}", fault), say!("write at {} {} characters", end, bound)))
 }
 
-fn choice_fault(word: &str, property: &Property) -> Option<(String, String)> {
+fn choice_fault(word: &str, property: &Property) -> Option<(Shown, Shown)> {
     if property.choices.is_empty() || property.choices.contains(&word) {
         return None;
     }
-    let choices = text::listed(property.choices.iter().map(|choice| format!("`{choice}`")), "or");
+    let choices = Shown::listed(property.choices.iter().map(|choice| say!("`{}`", choice)), "or");
     Some(match text::nearest(word, property.choices.iter().copied()) {
         Some(near) => {
-            (format!("is `{}` and must be {choices}", text::shown(word)), format!("did you mean `{near}`?"))
+            (say!("is `{}` and must be {}", Shown::name(word), choices), say!("did you mean `{}`?", near))
         }
-        None => (format!("must be {choices}"), format!("write {choices}")),
+        None => (say!("must be {}", choices), say!("write {}", choices)),
     })
 }
 
-pub(super) fn named(field: &Field) -> String {
-    format!("`{field}`")
+pub(super) fn named(field: &Field) -> Shown {
+    say!("`{}`", field)
 }

@@ -8,7 +8,7 @@ use super::advice::{self, Scope};
 use super::facts::{FACTS, Property, Shape, Type};
 use super::served::Schema;
 use super::{Faults, Intended, values};
-use crate::report::{Field, Finding, Severity, text};
+use crate::report::{Field, Finding, Severity, Shown, say};
 use crate::resource::has_flux_variable;
 use crate::rules::file::{FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNKNOWN_FIELD};
 
@@ -93,12 +93,12 @@ impl Walk<'_> {
     fn list(&mut self, items: &mut [Value], item_type: &Type, property: &Property, field: &Field) {
         let mut identities = BTreeSet::new();
         for (index, item) in items.iter_mut().enumerate() {
-            let field = field.item(index, item["name"].as_str().map(str::to_owned));
+            let field = field.item(index, item);
             self.value(item, item_type, property, &field);
             if identity(item, property).is_some_and(|identity| !identities.insert(identity)) {
-                let keys = text::listed(property.unique.iter().map(|(key, _)| format!("`{key}`")), "and");
+                let keys = Shown::listed(property.unique.iter().map(|(key, _)| say!("`{}`", key)), "and");
                 let message =
-                    format!("an earlier item has the same {keys}, so the API server refuses the resource");
+                    say!("an earlier item has the same {}, so the API server refuses the resource", keys);
                 self.report(FIELD_VALUE, Finding::error(&field, message, "change or remove one of the two"));
             }
         }
@@ -107,29 +107,36 @@ impl Walk<'_> {
     fn unknown(&mut self, key: &str, value: &Value, parent: &Field) {
         let advice = advice::for_unknown(key, &self.scopes, self.schema);
         let is_proven = !self.schema.api.is_partial;
-        // An unquoted password with a comma or colon in it falls apart into what reads as a further key.
-        let is_name = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./$".contains(&byte));
-        let may_be_secret =
-            advice.intended.is_none() && (value.is_null() || !is_name) && key != "creationTimestamp";
-        let (field, named) = if may_be_secret {
-            (parent.clone(), "this key".to_owned())
+        let name = if advice.intended.is_some() {
+            Some(Shown::name(key))
         } else {
-            (parent.key(key.to_owned()), format!("`{}`", text::shown(key)))
+            Shown::stray_field(key, !value.is_null())
         };
-        let place = if parent.steps().is_empty() { "the resource".to_owned() } else { format!("`{parent}`") };
+        let (field, named) = match &name {
+            Some(name) => (parent.key(key.to_owned()), say!("`{}`", name)),
+            None => (parent.clone(), "this key".into()),
+        };
+        let place = if parent.steps().is_empty() { "the resource".into() } else { say!("`{}`", parent) };
         let schema = self.schema.name();
         let message = if is_proven {
-            format!(
-                "{named} is not a field of {place} in {schema}, so the API server drops it or refuses the resource"
+            say!(
+                "{} is not a field of {} in {}, so the API server drops it or refuses the resource",
+                named,
+                place,
+                schema
             )
         } else {
-            format!("{named} is not a known field of {place} in {schema}, so the API server may drop it")
+            say!("{} is not a known field of {} in {}, so the API server may drop it", named, place, schema)
         };
         let severity = if is_proven && !value.is_null() { Severity::Error } else { Severity::Warning };
         let finding = Finding::new(severity, &field, message, advice.help).of_rule(UNKNOWN_FIELD);
-        let finding = if may_be_secret { finding.with_subject(key) } else { finding };
+        let finding = if name.is_some() {
+            finding
+        } else {
+            Finding { unnamed_key: Some(key.into()), ..finding.about_fault(key) }
+        };
         self.faults.intended.extend(
-            advice.intended.map(|field| (finding.identity(), Intended { field, value: value.clone() })),
+            advice.intended.map(|field| (finding.address(), Intended { field, value: value.clone() })),
         );
         self.report(UNKNOWN_FIELD, finding);
     }
@@ -138,14 +145,12 @@ impl Walk<'_> {
 fn missing(property: &Property, parent: &Field) -> Finding {
     let name = property.name;
     let help = match name {
-        "image" => {
-            "add `image`; if this file is a patch, check what `kustomize build` makes of it".to_owned()
-        }
-        _ => format!("add `{name}`"),
+        "image" => "add `image`; if this file is a patch, check what `kustomize build` makes of it".into(),
+        _ => say!("add `{}`", name),
     };
     Finding::error(
         &parent.key(name),
-        format!("`{name}` is required, so the API server refuses the resource"),
+        say!("`{}` is required, so the API server refuses the resource", name),
         help,
     )
 }

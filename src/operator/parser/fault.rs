@@ -1,17 +1,19 @@
 //! What goes wrong with a text that the operator's parser accepts.
 
-use crate::report::{Span, secrecy, text};
+use crate::report::{Fingerprint, Shown, Span};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Fault {
     pub kind: FaultKind,
     pub stake: Stake,
     /// The setting, unless its name could be the tail of a password.
-    pub key: Option<String>,
+    pub key: Option<Shown>,
+    /// What is wrong and with which setting, wherever that stands.
+    pub identity: Fingerprint,
     pub span: Span,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum FaultKind {
     /// The value is printed as something that the broker cannot read.
     UnreadableValue,
@@ -77,15 +79,20 @@ impl<'t> Faults<'t> {
 
     /// The root that the node in hand lies under.
     pub fn root(&self) -> Option<&str> {
-        self.path.split('.').nth(1)
+        self.shown_path().split('.').next().filter(|_| !self.path.is_empty())
     }
 
     pub fn add(&mut self, kind: FaultKind, key: Span, span: Span) {
         if self.root().is_some_and(|root| self.unprinted_roots.contains(&root)) {
             return;
         }
-        let path = self.path.get(1..).filter(|_| !secrecy::follows_sensitive_key(self.text, key.start()));
-        let key = path.map(|path| text::shown(path).into_owned());
-        self.found.push(Fault { kind, stake: self.stake, key, span });
+        let identity = Fingerprint::of(kind).below(self.shown_path());
+        let key = Shown::stray_key(self.shown_path(), self.text, Some(key)).filter(|_| !self.path.is_empty());
+        self.found.push(Fault { kind, stake: self.stake, key, identity, span });
+    }
+
+    /// No more of the path than a message has room for, since it is read again for every value below it.
+    fn shown_path(&self) -> &str {
+        self.path.get(1..self.path.floor_char_boundary(1024)).unwrap_or_default()
     }
 }

@@ -11,7 +11,7 @@ use super::usage::Printing;
 use super::{Parsed, Usage, compare, lookups, parse};
 use crate::hocon::{Document, Node, Options};
 use crate::operator::{bind, releases};
-use crate::report::Span;
+use crate::report::{Fingerprint, Span};
 
 #[derive(Debug, Default)]
 pub(crate) struct Outcome {
@@ -121,6 +121,8 @@ fn attribute(mut faults: Vec<Fault>, runaway_comments: &[Span]) -> Vec<Fault> {
             runaway_comments[..before].last().filter(|last| fault.span.start() < last.end())
         {
             (fault.kind, fault.span) = (FaultKind::RunawayComment, comment);
+            // Whichever setting follows it, the comment is what is wrong.
+            fault.identity = Fingerprint::of(fault.kind);
         }
     }
     faults.retain(|fault| !(has_numeric_segment && fault.kind == FaultKind::Misread));

@@ -2,7 +2,7 @@
 
 use super::startup::{MOST_SUGGESTIONS, Setting, Startup};
 use crate::broker::{Fault, FaultKind, Suggestion, suggest};
-use crate::report::text;
+use crate::report::{Shown, say};
 
 /// `None` if nothing better is known than to remove it.
 pub(super) fn for_stray_key(
@@ -10,8 +10,11 @@ pub(super) fn for_stray_key(
     fault: &Fault,
     setting: &Setting,
     earlier: usize,
-) -> Option<String> {
-    if setting.is_secret {
+) -> Option<Shown> {
+    if setting.has_value_in_name() {
+        return Some("end the name before its value, and put that in `value`".into());
+    }
+    if setting.may_be_secret() {
         return Some("if it is part of the value before it, put that whole value in double quotes".into());
     }
     if earlier >= MOST_SUGGESTIONS {
@@ -19,13 +22,13 @@ pub(super) fn for_stray_key(
     }
     let within = if let FaultKind::UnknownKey { within } = fault.kind { Some(within) } else { None };
     Some(match suggest(&fault.path, within, fault.builds & startup.boot.tables.builds)? {
-        Suggestion::Emqx4(successor) => format!("it is an EMQX 4 setting: {successor}"),
-        Suggestion::OtherBuilds(builds) => format!("it exists in {builds}: change the image, or remove it"),
+        Suggestion::Emqx4(successor) => say!("it is an EMQX 4 setting: {}", successor),
+        Suggestion::OtherBuilds(builds) => say!("it exists in {}: change the image, or remove it", builds),
         Suggestion::OtherKind => {
             "it belongs to another type or layout than the keys beside it: keep to one".into()
         }
         Suggestion::Unquoted => "remove the quotes, which make the whole path one key".into(),
-        Suggestion::OneOf(keys) => format!("the keys here are {}", text::listed(keys, "and")),
-        Suggestion::Path(path) => format!("did you mean {}?", setting.spelt_alike(&path)),
+        Suggestion::OneOf(keys) => say!("the keys here are {}", Shown::listed(keys, "and")),
+        Suggestion::Path(path) => say!("did you mean {}?", setting.spelt_alike(&path)),
     })
 }

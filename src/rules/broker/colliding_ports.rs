@@ -3,7 +3,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use super::startup::{Startup, for_each_role};
 use crate::broker::{Bind, Listener};
 use crate::hocon::{Node, Origin};
-use crate::report::{Certainty, Finding, Severity, text};
+use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -140,19 +140,22 @@ fn finding(startup: &Startup, earlier: &Socket, later: &Socket) -> Option<Findin
     let is_implicit = listener.bind_origin == Origin::Default;
     let key = if is_implicit { listener.key() } else { listener.key() + ".bind" };
     let setting = startup.setting(&key, origin(startup, listener)?)?;
-    let holder = earlier.owner.map_or_else(String::from, |it| format!("`{}`", text::shown(&it.key())));
+    let holder = earlier.owner.map_or_else(Shown::from, |it| say!("`{}`", Shown::name(&it.key())));
     let takes = if is_implicit { "has no `bind`, so it takes" } else { "takes" };
     let verb = if severity == Severity::Error { "will" } else { "may" };
-    let message = format!(
-        "{} {takes} port {}, which {holder} uses too: one of them {verb} fail to start",
+    let message = say!(
+        "{} {} port {}, which {} uses too: one of them {} fail to start",
         setting.name(),
-        later.slot.1
+        takes,
+        later.slot.1,
+        holder,
+        verb
     );
     let help = match earlier.owner {
         Ok(it) if !it.name.is_empty() => {
-            format!("choose another port, or set `{}.enable = false`", text::shown(&it.key()))
+            say!("choose another port, or set `{}.enable = false`", Shown::name(&it.key()))
         }
         _ => "choose another port".into(),
     };
-    Some(setting.finding(severity, message, help))
+    Some(setting.finding(severity, message, help).about_clash(later.slot))
 }

@@ -3,7 +3,7 @@ use super::startup::{Startup, for_each_role};
 use crate::broker::{Change, holds_text};
 use crate::hocon::{self, Node, Origin, Segment, Value};
 use crate::operator::releases;
-use crate::report::{Edit, Finding, Fix, Severity, Span, secrecy};
+use crate::report::{Edit, Finding, Fix, Severity, Span, say, secrecy};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -41,23 +41,14 @@ rule! {
 }
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
-    if !startup.text.is_empty() {
-        visit(startup, &startup.boot.config, &mut Vec::new(), findings);
-    }
-}
-
-fn visit<'c>(startup: &Startup, node: &'c Node, path: &mut Vec<Segment<'c>>, findings: &mut Vec<Finding>) {
-    for (step, child) in node.children() {
-        path.push(step);
-        match (&child.value, child.origin) {
-            (Value::String(_) | Value::Integer(_), Origin::Text { value, .. }) => {
-                let change = change(startup.text, value, matches!(step, Segment::Index(_)));
-                findings.extend(change.and_then(|change| finding(startup, child, path, change)));
-            }
-            _ => visit(startup, child, path, findings),
+    startup.boot.config.walk(&mut |path, _, node| {
+        if let (Value::String(_) | Value::Integer(_), Origin::Text { value, .. }) = (&node.value, node.origin)
+        {
+            let change = change(startup.text, value, matches!(path.last(), Some(Segment::Index(_))));
+            findings.extend(change.and_then(|change| finding(startup, node, path, change)));
         }
-        path.pop();
-    }
+        true
+    });
 }
 
 /// The change, and the text that was meant as the value if that is plain.
@@ -95,7 +86,7 @@ fn finding(
         startup.cluster.is_some_and(|(cluster, _)| cluster.operator.is(releases::REPRINTS_CONFIG));
     let severity = if may_be_a_comment || is_reprinted { Severity::Warning } else { changes::severity(&key) };
     let message =
-        format!("EMQX does not read {} as it is written, and {}", setting.name(), changes::effect(change));
+        say!("EMQX does not read {} as it is written, and {}", setting.name(), changes::effect(change));
     let help = match change {
         Change::LinesJoined => "put a comma between values, and give every key a `=`",
         _ => "put the whole value in double quotes",

@@ -1,6 +1,6 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::FaultKind;
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -42,7 +42,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         let (severity, outcome) = startup.refusal(fault);
         findings.push(setting.finding(
             severity,
-            format!("{} {}: {outcome}", setting.name(), conflict.problem),
+            say!("{} {}: {}", setting.name(), conflict.problem, outcome),
             conflict.help,
         ));
     }

@@ -1,7 +1,7 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::FaultKind;
 use crate::operator::releases;
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -52,7 +52,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         } else {
             "remove it"
         };
-        let message = format!("{} is deprecated: {} drops it", setting.name(), startup.judge());
+        let message = say!("{} is deprecated: {} drops it", setting.name(), startup.judge());
         findings.push(setting.finding(Severity::Warning, message, help));
     }
 }

@@ -1,6 +1,6 @@
 use super::startup::{Startup, for_each_role};
 use crate::hocon::Node;
-use crate::report::{Finding, Severity, text};
+use crate::report::{Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -54,9 +54,10 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
                 format!("{}authentication.{second}", listener.map(|it| it.key() + ".").unwrap_or_default());
             let Some(setting) = startup.setting(&key, entry.origin) else { continue };
             let is_off = entry.get("enable").is_some_and(|it| it.as_bool() != Some(true));
-            let message = format!(
-                "{} has the mechanism and backend of authenticator {first}, so EMQX never creates it",
-                setting.name()
+            let message = say!(
+                "{} has the mechanism and backend of authenticator {}, so EMQX never creates it",
+                setting.name(),
+                first
             );
             let severity = if is_off { Severity::Warning } else { Severity::Error };
             findings.push(setting.finding(severity, message, "keep one authenticator of each kind"));
@@ -67,10 +68,12 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
     {
         let key = format!("authorization.sources.{second}");
         let Some(setting) = startup.setting(&key, entry.origin) else { continue };
-        let kind = text::shown(entry.get("type").and_then(Node::as_str).unwrap_or_default());
-        let message = format!(
-            "{} is of type `{kind}`, as source {first} is: EMQX refuses to load the sources",
-            setting.name()
+        let kind = Shown::name(entry.get("type").and_then(Node::as_str).unwrap_or_default());
+        let message = say!(
+            "{} is of type `{}`, as source {} is: EMQX refuses to load the sources",
+            setting.name(),
+            kind,
+            first
         );
         findings.push(setting.finding(Severity::Error, message, "keep one source of each type"));
     }

@@ -1,6 +1,6 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::{Crash, FaultKind};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -44,7 +44,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         let (problem, help) = match crash {
             Crash::IndexBelowOne => ("has an index below 1".into(), "count elements from 1"),
             Crash::IndexAfterGap { length } => (
-                format!("leaves a gap after the {length} elements that its array has by then"),
+                say!("leaves a gap after the {} elements that its array has by then", length),
                 "number elements without gaps, and from `__01` if there are ten or more",
             ),
             Crash::NoValue => ("is an optional substitution, which leaves no value".into(), quote),
@@ -52,6 +52,6 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
             Crash::BeyondLatin1 => ("has characters beyond Latin-1 outside double quotes".into(), quote),
         };
         let (severity, outcome) = startup.refusal(fault);
-        findings.push(setting.finding(severity, format!("{} {problem}: {outcome}", setting.name()), help));
+        findings.push(setting.finding(severity, say!("{} {}: {}", setting.name(), problem, outcome), help));
     }
 }

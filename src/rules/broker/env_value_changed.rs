@@ -2,7 +2,7 @@ use super::changes;
 use super::startup::{Startup, for_each_role};
 use crate::broker::FaultKind;
 use crate::hocon::{self, Origin};
-use crate::report::{Edit, Finding, Fix};
+use crate::report::{Edit, Finding, Fix, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -38,7 +38,8 @@ rule! {
     /// ```
     ///
     /// ## Fix
-    /// In files only, since it changes what a running broker uses: the value is put in double quotes.
+    /// In files only, since it changes what a running broker uses: the value is put in double quotes, unless
+    /// anything else in the template names the variable.
     Rule::new("env-value-changed", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
         .standing_alone()
 }
@@ -47,7 +48,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
     for fault in &startup.boot.faults {
         let FaultKind::ChangedVariable(change) = fault.kind else { continue };
         let Some(setting) = startup.setting(&fault.key, fault.origin) else { continue };
-        let message = format!("EMQX reads {} as HOCON, and {}", setting.name(), changes::effect(change));
+        let message = say!("EMQX reads {} as HOCON, and {}", setting.name(), changes::effect(change));
         let help = "put double quotes inside the value: '\"...\"'";
         findings.push(
             setting
@@ -59,7 +60,11 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
 
 fn fix(startup: &Startup, origin: Origin) -> Option<Fix> {
     let (Some((_, pods)), Origin::Variable(index)) = (startup.cluster, origin) else { return None };
-    let value = pods.env.entries.get(index)?.as_ref()?.get("value");
+    // Whatever else reads the variable would get the quotes too.
+    if pods.env.is_used_by_others(&pods.env.variables.get(index)?.name) {
+        return None;
+    }
+    let value = pods.env.entries.get(index)?.as_ref()?.variable_value();
     // What a reference expands to may need escaping of its own.
     let quoted = hocon::quote(value.text().filter(|text| !text.contains("$("))?.trim())?;
     Some(Fix::for_files("quoted the value", vec![Edit::Set(value.field, quoted.into())]))

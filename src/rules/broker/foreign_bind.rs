@@ -1,7 +1,7 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::{Bind, ListenerGroup};
 use crate::operator::Pods;
-use crate::report::{Certainty, Finding, Severity};
+use crate::report::{Certainty, Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -53,8 +53,8 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         } else {
             (Severity::Warning, "so the listener starts only in a pod that has it")
         };
-        let message = format!("{} names a fixed address, {outcome}", setting.name());
-        findings.push(setting.finding(severity, message, format!("bind \"0.0.0.0:{port}\"")));
+        let message = say!("{} names a fixed address, {}", setting.name(), outcome);
+        findings.push(setting.finding(severity, message, say!("bind \"0.0.0.0:{}\"", port)));
     }
 }
 

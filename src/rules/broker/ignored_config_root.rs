@@ -1,7 +1,7 @@
 use super::startup::{Startup, for_each_role};
 use super::{advice, misspelt_auth_root};
 use crate::broker::FaultKind;
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -41,7 +41,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         let Some(setting) = startup.stray_setting(fault) else { continue };
         let help =
             advice::for_stray_key(startup, fault, &setting, earlier).unwrap_or_else(|| "remove it".into());
-        let message = format!("{} is not a known root: {} ignores it", setting.name(), startup.judge());
+        let message = say!("{} is not a known root: {} ignores it", setting.name(), startup.judge());
         findings.push(setting.finding(Severity::Warning, message, help));
     }
 }

@@ -1,7 +1,7 @@
 use super::startup::{Startup, for_each_role};
 use super::{advice, misspelt_auth_root};
 use crate::broker::{Fault, FaultKind, emqx4_successor, is_flattened_path};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -49,7 +49,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         }
         let help =
             advice::for_stray_key(startup, fault, &setting, earlier).unwrap_or_else(|| "remove it".into());
-        let message = format!("{} names no setting: {} ignores it", setting.name(), startup.judge());
+        let message = say!("{} names no setting: {} ignores it", setting.name(), startup.judge());
         findings.push(setting.finding(Severity::Warning, message, help));
         earlier += 1;
     }

@@ -1,6 +1,6 @@
 use super::startup::{MOST_SUGGESTIONS, Startup, for_each_role};
 use crate::broker::{Expected, FaultKind, remedy};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -43,7 +43,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         let problem =
             if matches!(expected, Expected::Name) { "is not a valid name" } else { "has an invalid value" };
         let help = remedy(fault, expected, written.as_deref(), earlier < MOST_SUGGESTIONS);
-        findings.push(setting.finding(severity, format!("{} {problem}: {outcome}", setting.name()), help));
+        findings.push(setting.finding(severity, say!("{} {}: {}", setting.name(), problem, outcome), help));
         earlier += 1;
     }
 }

@@ -1,7 +1,7 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::{Bind, Listener, ListenerGroup};
 use crate::hocon::Origin;
-use crate::report::{Certainty, Finding, Severity, text};
+use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -67,12 +67,12 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
             && listener.enabled == Certainty::Always
             && listener.bind_origin != Origin::Default
             && pods.template.list("extraContainers").is_empty();
-        let message = format!(
+        let message = say!(
             "{} is on the loopback address, so connections through the Service port `{}` will be refused",
             setting.name(),
-            text::shown(&port.name)
+            Shown::name(&port.name)
         );
-        let help = format!("bind \"0.0.0.0:{}\"", listener.port().unwrap_or_default());
+        let help = say!("bind \"0.0.0.0:{}\"", listener.port().unwrap_or_default());
         findings.push(setting.finding(
             if is_proven { Severity::Error } else { Severity::Warning },
             message,

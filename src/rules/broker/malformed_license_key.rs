@@ -1,6 +1,6 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::{FaultKind, LicenseFault};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -48,6 +48,6 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
             }
         };
         let (severity, outcome) = startup.refusal(fault);
-        findings.push(setting.finding(severity, format!("{} {problem}: {outcome}", setting.name()), help));
+        findings.push(setting.finding(severity, say!("{} {}: {}", setting.name(), problem, outcome), help));
     }
 }

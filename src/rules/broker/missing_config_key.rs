@@ -1,6 +1,6 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::{FaultKind, remedy};
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -36,10 +36,10 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         let FaultKind::Missing(expected) = &fault.kind else { continue };
         let Some(mut setting) = startup.setting(&fault.key, fault.origin) else { continue };
         // The variable sets the object that lacks the key, not the key.
-        let beside = setting.place.variable.take().map(|name| format!(" beside `{}`", text::shown(&name)));
+        let beside = setting.place.variable.take().map(|name| say!(" beside `{}`", Shown::variable(&name)));
         let (severity, outcome) = startup.refusal(fault);
         let message =
-            format!("{} is required{} but not set: {outcome}", setting.name(), beside.unwrap_or_default());
+            say!("{} is required{} but not set: {}", setting.name(), beside.unwrap_or_default(), outcome);
         let help = expected.as_ref().map_or("set it".into(), |expected| remedy(fault, expected, None, false));
         findings.push(setting.finding(severity, message, help));
     }

@@ -1,6 +1,6 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::{Builds, Fault, FaultKind, builds_with};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -48,11 +48,14 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
             .map(str::to_owned)
             .chain(fault.path[1..].iter().cloned())
             .collect();
-        let message = format!("{} is not `{root}`, so EMQX ignores it: {outcome}", setting.name());
+        let message = say!("{} is not `{}`, so EMQX ignores it: {}", setting.name(), root, outcome);
         findings.push(setting.finding(
             Severity::Error,
             message,
-            format!("write {}", setting.spelt_alike(&path)),
+            say!(
+                "write {}",
+                setting.spelt_alike(if setting.has_value_in_name() { &path[..1] } else { &path })
+            ),
         ));
     }
 }

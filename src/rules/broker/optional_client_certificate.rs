@@ -1,7 +1,7 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::ListenerGroup;
 use crate::hocon::{Node, Value};
-use crate::report::{Certainty, Finding, Severity};
+use crate::report::{Certainty, Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -61,7 +61,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         }
         let key = listener.key() + ".ssl_options.verify";
         let Some(setting) = startup.setting(&key, verify.origin) else { continue };
-        let message = format!(
+        let message = say!(
             "{} is `verify_peer` without `fail_if_no_peer_cert` or an authenticator, so a client with no certificate gets in",
             setting.name()
         );

@@ -1,7 +1,7 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::bytes;
 use crate::hocon::Node;
-use crate::report::{Certainty, Edit, Finding, Fix, Severity};
+use crate::report::{Certainty, Edit, Finding, Fix, Severity, say};
 use crate::rules::{Check, Rule};
 use crate::settings::{Releases, v};
 
@@ -51,7 +51,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         };
         let key = zone.map(|name| format!("zones.{name}.")).unwrap_or_default() + "mqtt.max_packet_size";
         let Some(setting) = startup.setting(&key, size.origin) else { continue };
-        let message = format!(
+        let message = say!(
             "{} is one byte over the limit of MQTT, and {} advertises it: strict MQTT 5 clients will disconnect",
             setting.name(),
             startup.broker
@@ -61,7 +61,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
             Fix::for_files("lowered the packet size by one byte", vec![splice])
         });
         findings.push(
-            setting.finding(Severity::Warning, message, format!("write {PROTOCOL_LIMIT}")).with_fix(fix),
+            setting.finding(Severity::Warning, message, say!("write {}", PROTOCOL_LIMIT)).with_fix(fix),
         );
     }
 }

@@ -6,13 +6,10 @@ use std::collections::BTreeMap;
 use crate::broker::{Boot, Broker, Builds, Fault, Tables, Variable, variable_path};
 use crate::hocon::{Node, Origin};
 use crate::operator::{Cluster, Place, Pods};
-use crate::report::{Certainty, Field, Finding, Severity, secrecy, text};
+use crate::report::{About, Certainty, Field, Finding, Fingerprint, Severity, Shown, say, secrecy};
 
 /// Searching the schema for what was meant is slow, and nobody reads further than this.
 pub(super) const MOST_SUGGESTIONS: usize = 32;
-
-/// A longer value of a variable is not searched once for each fault in it, and counts as holding a secret.
-const LONGEST_SEARCHED: usize = 4096;
 
 pub(super) type Inspect = fn(&Startup, &mut Vec<Finding>);
 
@@ -34,14 +31,14 @@ pub(crate) struct Startup<'s> {
 /// What is worked out on first use, so that thousands of findings stay cheap.
 #[derive(Default)]
 pub(crate) struct Memo {
-    broker_name: OnceCell<String>,
-    latest_builds: Cell<Option<(Builds, String)>>,
+    broker_name: OnceCell<Shown>,
+    latest_builds: Cell<Option<(Builds, Shown)>>,
     substituted_roots: OnceCell<BTreeMap<Box<str>, usize>>,
 }
 
 /// Inspects the cores and the replicants. What both have from the config is reported once.
 pub(super) fn for_each_role(cluster: &Cluster, findings: &mut Vec<Finding>, inspect: Inspect) {
-    let mut reported: BTreeMap<Box<str>, usize> = BTreeMap::new();
+    let mut reported: BTreeMap<Fingerprint, usize> = BTreeMap::new();
     for pods in &cluster.pods {
         let (Some(boot), Some(file)) = (&pods.boot, cluster.config.root()) else { continue };
         let startup = Startup {
@@ -60,7 +57,7 @@ pub(super) fn for_each_role(cluster: &Cluster, findings: &mut Vec<Finding>, insp
             return findings.append(&mut found);
         }
         for finding in found {
-            match *reported.entry(finding.identity().into()).or_insert(findings.len()) {
+            match *reported.entry(finding.address()).or_insert(findings.len()) {
                 at if at == findings.len() => findings.push(finding),
                 at if finding.severity > findings[at].severity => findings[at] = finding,
                 _ => {}
@@ -73,8 +70,9 @@ pub(super) fn for_each_role(cluster: &Cluster, findings: &mut Vec<Finding>, insp
 pub(super) struct Setting<'k> {
     pub place: Place,
     key: &'k str,
-    /// It may be the tail of an unquoted password, so only its position is given.
-    pub is_secret: bool,
+    /// `None` if the key may be the tail of an unquoted password, so that only its position is given.
+    shown_key: Option<Shown>,
+    about: About,
 }
 
 impl Startup<'_> {
@@ -87,22 +85,25 @@ impl Startup<'_> {
             (None, Origin::Variable(index)) => bare(None, Some(self.env.get(index)?.name.clone())),
             (None, _) => bare(None, None),
         };
-        Some(Setting { place: place?, key, is_secret: false })
+        Some(Setting {
+            place: place?,
+            key,
+            shown_key: Some(Shown::name(key)),
+            about: self.boot.config.setting(key),
+        })
     }
 
     /// For a key that the schema does not vouch for.
     pub(super) fn stray_setting<'k>(&self, fault: &'k Fault) -> Option<Setting<'k>> {
-        let is_secret = match fault.origin {
-            Origin::Text { key, .. } => secrecy::follows_sensitive_key(self.text, key.start()),
+        let shown_key = match fault.origin {
+            Origin::Text { key, .. } => Shown::stray_key(&fault.key, self.text, Some(key)),
             Origin::Variable(index) => {
                 let value = self.env.get(index)?.value.as_deref().unwrap_or_default();
-                let offset = || fault.path.last().and_then(|key| value.rfind(key.as_str()));
-                value.len() > LONGEST_SEARCHED
-                    || offset().is_some_and(|offset| secrecy::follows_sensitive_key(value, offset))
+                Shown::stray_key_in_value(&fault.key, fault.path.last()?, value)
             }
-            _ => false,
+            _ => Some(Shown::name(&fault.key)),
         };
-        Some(Setting { is_secret, ..self.setting(&fault.key, fault.origin)? })
+        Some(Setting { shown_key, ..self.setting(&fault.key, fault.origin)? })
     }
 
     fn severity(&self, fault: &Fault) -> Severity {
@@ -114,23 +115,23 @@ impl Startup<'_> {
     }
 
     /// How much a fault that stops the boot matters, and the clause that says so.
-    pub(super) fn refusal(&self, fault: &Fault) -> (Severity, String) {
+    pub(super) fn refusal(&self, fault: &Fault) -> (Severity, Shown) {
         let (severity, broker) = (self.severity(fault), self.broker_name());
         let clause = match (self.boot.tables.certainty(fault.builds), severity) {
-            (_, Severity::Error) => [broker, " will not start"].concat(),
-            (Certainty::Always, _) => [broker, " will not start unless it is set elsewhere"].concat(),
-            _ => [&self.name_of(fault.builds), " would not start, though ", broker, " may differ"].concat(),
+            (_, Severity::Error) => say!("{} will not start", broker),
+            (Certainty::Always, _) => say!("{} will not start unless it is set elsewhere", broker),
+            _ => say!("{} would not start, though {} may differ", self.name_of(fault.builds), broker),
         };
         (severity, clause)
     }
 
-    fn broker_name(&self) -> &str {
-        self.memo.broker_name.get_or_init(|| self.broker.to_string())
+    fn broker_name(&self) -> &Shown {
+        self.memo.broker_name.get_or_init(|| say!("{}", self.broker))
     }
 
-    fn name_of(&self, builds: Builds) -> String {
+    fn name_of(&self, builds: Builds) -> Shown {
         let known = self.memo.latest_builds.take().filter(|(latest, _)| *latest == builds);
-        let name = known.map_or_else(|| builds.to_string(), |(_, name)| name);
+        let name = known.map_or_else(|| say!("{}", builds), |(_, name)| name);
         self.memo.latest_builds.set(Some((builds, name.clone())));
         name
     }
@@ -149,10 +150,10 @@ impl Startup<'_> {
     }
 
     /// Who ignores it: the broker, or the nearest build where the tables do not reach.
-    pub(super) fn judge(&self) -> String {
+    pub(super) fn judge(&self) -> Shown {
         let Tables { builds, are_conclusive } = self.boot.tables;
         if are_conclusive && builds == builds.newest() {
-            self.broker_name().into()
+            self.broker_name().clone()
         } else {
             self.name_of(builds.newest())
         }
@@ -197,32 +198,45 @@ impl Setting<'_> {
     }
 
     /// The setting as it was written, for a message.
-    pub(super) fn name(&self) -> String {
-        match (self.own_variable(), &self.place.variable) {
-            _ if self.is_secret => "the key that follows a secret on its line".into(),
-            (Some(variable), _) => format!("`{}`", text::shown(variable)),
-            (None, Some(variable)) => {
-                format!("`{}` (from `{}`)", text::shown(self.key), text::shown(variable))
+    pub(super) fn name(&self) -> Shown {
+        match (&self.shown_key, &self.place.variable) {
+            (None, _) => "the key that follows a secret on its line".into(),
+            (_, Some(variable)) if self.own_variable().is_some() || self.has_value_in_name() => {
+                say!("`{}`", Shown::variable(variable))
             }
-            (None, None) => format!("`{}`", text::shown(self.key)),
+            (Some(key), Some(variable)) => say!("`{}` (from `{}`)", key, Shown::variable(variable)),
+            (Some(key), None) => say!("`{}`", key),
         }
     }
 
+    pub(super) fn may_be_secret(&self) -> bool {
+        self.shown_key.is_none()
+    }
+
+    /// Whether a variable's name runs on into what looks like its value, which the key then holds too.
+    pub(super) fn has_value_in_name(&self) -> bool {
+        self.place.variable.as_deref().is_some_and(|name| {
+            *Shown::variable(name) != *Shown::name(name) || name.contains(secrecy::ends_a_name)
+        })
+    }
+
     /// Another path, in the form in which this one was written.
-    pub(super) fn spelt_alike(&self, path: &[String]) -> String {
+    pub(super) fn spelt_alike(&self, path: &[String]) -> Shown {
         let spelt = match self.own_variable() {
             Some(_) => format!("EMQX_{}", path.join("__").to_ascii_uppercase()),
             None => path.join("."),
         };
-        format!("`{}`", text::shown(&spelt))
+        say!("`{}`", Shown::name(&spelt))
     }
 
-    pub(super) fn finding(&self, severity: Severity, message: String, help: impl Into<String>) -> Finding {
+    pub(super) fn finding(&self, severity: Severity, message: Shown, help: impl Into<Shown>) -> Finding {
         let finding = Finding::new(severity, &self.place.field, message, help).with_span(self.place.span);
-        if self.is_secret {
-            finding.with_subject(self.key)
-        } else {
-            finding.with_key(self.own_variable().unwrap_or(self.key))
-        }
+        let variable = self
+            .place
+            .variable
+            .as_deref()
+            .filter(|_| self.own_variable().is_some() || self.has_value_in_name());
+        let key = self.shown_key.clone().map(|key| variable.map_or(key, Shown::variable));
+        finding.with_shown_key(key).about(self.about.clone())
     }
 }

@@ -1,7 +1,7 @@
 use super::startup::{MOST_SUGGESTIONS, Startup, for_each_role};
 use crate::broker::ListenerGroup;
 use crate::hocon::{Node, Value};
-use crate::report::{Certainty, Finding, Severity, text};
+use crate::report::{Certainty, Finding, Severity, Shown, say, text};
 use crate::rules::{Check, Rule};
 use crate::settings::{Releases, v};
 
@@ -68,13 +68,14 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
             .then(|| text::nearest(name, defined.take(MOST_SUGGESTIONS).collect::<Vec<_>>()))
             .flatten()
         {
-            Some(nearest) => format!("did you mean `{}`?", text::shown(nearest)),
-            None => format!("define `zones.{}`, or remove the setting", text::shown(name)),
+            Some(nearest) => say!("did you mean `{}`?", Shown::name(nearest)),
+            None => say!("define `zones.{}`, or remove the setting", Shown::name(name)),
         };
-        let message = format!(
-            "{} names the zone `{}`, which is not defined: {outcome}",
+        let message = say!(
+            "{} names the zone `{}`, which is not defined: {}",
             setting.name(),
-            text::shown(name)
+            Shown::name(name),
+            outcome
         );
         findings.push(setting.finding(severity, message, help));
         earlier += 1;

@@ -1,7 +1,7 @@
 use super::advice;
 use super::startup::{Startup, for_each_role};
 use crate::broker::FaultKind;
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -45,7 +45,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
             advice::for_stray_key(startup, fault, &setting, earlier).unwrap_or_else(|| "remove it".into());
         findings.push(setting.finding(
             severity,
-            format!("{} is not a known setting: {outcome}", setting.name()),
+            say!("{} is not a known setting: {}", setting.name(), outcome),
             help,
         ));
     }

@@ -1,6 +1,6 @@
 use super::Budget;
 use crate::operator::{Cluster, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::resource::Part;
 use crate::rules::{Check, Rule};
 
@@ -35,8 +35,8 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let mut report = |part: Part, outcome: &str| {
-        let message = format!("this is neither a number of pods nor a percentage, so {outcome}");
+    let mut report = |part: Part, outcome: &'static str| {
+        let message = say!("this is neither a number of pods nor a percentage, so {}", outcome);
         findings.push(Finding::error(
             &part.field,
             message,

@@ -1,6 +1,6 @@
 use super::Budget;
 use crate::operator::{Cluster, Pods, releases};
-use crate::report::{Edit, Finding, Fix, text};
+use crate::report::{Edit, Finding, Fix, Shown, say};
 use crate::resource::ApiVersion;
 use crate::rules::{Check, Rule};
 
@@ -43,8 +43,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let running = cluster.pods.iter().filter(|pods| pods.replicas != Some(0));
     if operator.is(releases::FIXED_DISRUPTION_BUDGET) {
         for pods in running.filter(|pods| pods.replicas == Some(1)) {
-            let message = format!(
-                "{operator} keeps one {} pod available, so draining the only one's node hangs",
+            let message = say!(
+                "{} keeps one {} pod available, so draining the only one's node hangs",
+                operator,
                 pods.role
             );
             findings.push(Finding::warning(
@@ -62,9 +63,11 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     // Both roles share one finding, so that a plain manifest gets one warning. v2alpha1 has no field to set.
     let Some(first) = unset.first().filter(|_| cluster.emqx.api != ApiVersion::V2alpha1) else { return };
     let field = |pods: &Pods| pods.template.spec.field.key("maxUnavailable");
-    let roles = text::listed(unset.iter().map(|pods| pods.role), "and");
-    let message = format!(
-        "without `maxUnavailable`, {operator} makes a PodDisruptionBudget that lets no {roles} pod be evicted, so node drains hang"
+    let roles = Shown::listed(unset.iter().map(|pods| pods.role), "and");
+    let message = say!(
+        "without `maxUnavailable`, {} makes a PodDisruptionBudget that lets no {} pod be evicted, so node drains hang",
+        operator,
+        roles
     );
     let fix = Fix::for_files(
         "let one pod at a time be evicted",
@@ -81,7 +84,7 @@ fn too_strict(pods: &Pods) -> Option<Finding> {
     let part = spec.get(if is_minimum { "minAvailable" } else { "maxUnavailable" });
     let count = Budget::read(&part)?.of(replicas);
     let message =
-        || format!("this lets none of the {replicas} {} pods be evicted, so node drains hang", pods.role);
+        || say!("this lets none of the {} {} pods be evicted, so node drains hang", replicas, pods.role);
     (if is_minimum { count >= replicas } else { count == 0 })
         .then(|| Finding::warning(&part.field, message(), "set `maxUnavailable: 1` instead"))
 }

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, DASHBOARD, releases};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -55,6 +55,6 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         )
     };
     let span = cluster.config.root().and_then(|root| root.at(KEY)?.key_span());
-    let message = format!("the operator reads `{KEY}` as port 0, so {outcome}");
+    let message = say!("the operator reads `{}` as port 0, so {}", KEY, outcome);
     findings.push(Finding::new(severity, &cluster.config.field, message, help).with_key(KEY).with_span(span));
 }

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, DASHBOARD, DashboardPort, Pods, releases};
-use crate::report::{Certainty, Finding, Severity};
+use crate::report::{Certainty, Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -51,10 +51,14 @@ fn template_port(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, numb
         Some(Some(other)) if other != number && cluster.operator.is(releases::BEFORE_3) => {
             Some(Finding::error(
                 &entries.iter().find(|entry| entry.json["name"] == name)?.field,
-                format!(
-                    "the port `{name}` is {other}, but the operator calls {number}, from `{key}`, so no pod becomes ready"
+                say!(
+                    "the port `{}` is {}, but the operator calls {}, from `{}`, so no pod becomes ready",
+                    name,
+                    other,
+                    number,
+                    key
                 ),
-                format!("set `{key} = {other}` in the config, or make this port {number}"),
+                say!("set `{} = {}` in the config, or make this port {}", key, other, number),
             ))
         }
         None if pods.template.probes_port_named(name)
@@ -62,10 +66,12 @@ fn template_port(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, numb
         {
             Some(Finding::error(
                 &entries.iter().find(|entry| entry.json["containerPort"] == number)?.field,
-                format!(
-                    "this port takes {number} under another name, so the operator drops its port `{name}` and no pod becomes ready"
+                say!(
+                    "this port takes {} under another name, so the operator drops its port `{}` and no pod becomes ready",
+                    number,
+                    name
                 ),
-                format!("name it `{name}`, or remove it"),
+                say!("name it `{}`, or remove it", name),
             ))
         }
         _ => None,
@@ -78,14 +84,16 @@ fn variable(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, number: i
     let place = cluster
         .place(pods, listener.bind_origin)
         .filter(|place| place.variable.is_some() && i32::from(running) != number)?;
-    let message = format!(
-        "{} moves the dashboard to port {running}, but the operator and the probes use {number}, so no pod becomes ready",
-        place.name(dashboard.key)
+    let message = say!(
+        "{} moves the dashboard to port {}, but the operator and the probes use {}, so no pod becomes ready",
+        place.name(dashboard.key),
+        running,
+        number
     );
     Some(place.finding(
         Severity::Error,
         dashboard.key,
         message,
-        format!("set `{}` in the config instead", dashboard.key),
+        say!("set `{}` in the config instead", dashboard.key),
     ))
 }

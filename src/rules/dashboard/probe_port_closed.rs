@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, DASHBOARD, Pods};
-use crate::report::{Certainty, Finding, Severity, text};
+use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::resource::Part;
 use crate::rules::{Check, Rule};
 
@@ -56,9 +56,11 @@ fn check_scheme(pods: &Pods, action: &Part, number: i32) -> Option<Finding> {
         _ => "no HTTP",
     };
     (speaks != scheme).then(|| {
-        let message = format!(
-            "port {number} is `{}`, which speaks {speaks}, so this probe never succeeds",
-            text::shown(&listener.key())
+        let message = say!(
+            "port {} is `{}`, which speaks {}, so this probe never succeeds",
+            number,
+            Shown::name(&listener.key()),
+            speaks
         );
         Finding::error(
             &action.field,
@@ -91,9 +93,9 @@ fn check_action(cluster: &Cluster, pods: &Pods, action: &Part, is_http: bool) ->
                 ));
             }
             None => {
-                let message = format!(
+                let message = say!(
                     "the container has no port named `{}`, so this probe never succeeds",
-                    text::shown(name)
+                    Shown::name(name)
                 );
                 return Some(Finding::error(&port.field, message, help));
             }
@@ -107,6 +109,6 @@ fn check_action(cluster: &Cluster, pods: &Pods, action: &Part, is_http: bool) ->
         cluster.broker.is_official && !cluster.has_unseen_settings(pods) && !pods.may_be_injected();
     let severity = if is_proven { Severity::Error } else { Severity::Warning };
     let message =
-        format!("nothing in the {} pods listens on port {number}, so this probe never succeeds", pods.role);
+        say!("nothing in the {} pods listens on port {}, so this probe never succeeds", pods.role, number);
     Some(Finding::new(severity, &port.field, message, help))
 }

@@ -1,6 +1,6 @@
 use super::{authentication_switched_off, published, requires_certificate};
 use crate::operator::Cluster;
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -50,7 +50,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             continue;
         };
         let key = format!("{}.enable_authn", listener.key());
-        let message = format!(
+        let message = say!(
             "{} is false, and the listeners Service publishes that listener outside the cluster",
             place.name(&key)
         );

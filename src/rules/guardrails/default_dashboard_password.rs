@@ -1,6 +1,6 @@
 use crate::hocon::Value;
 use crate::operator::Cluster;
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -42,7 +42,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         let place = password
             .and_then(|password| cluster.place(cores, password.origin))
             .unwrap_or_else(|| cluster.config_place());
-        let message = format!("{} is the stock one, which everybody knows", place.name(KEY));
+        let message = say!("{} is the stock one, which everybody knows", place.name(KEY));
         findings.push(
             Finding::error(&place.field, message, "set `EMQX_DASHBOARD__DEFAULT_PASSWORD` from a Secret")
                 .with_key(KEY)

@@ -1,6 +1,6 @@
-use crate::hocon::{Node, Value};
+use crate::hocon::{Node, Segment, Value};
 use crate::operator::Cluster;
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -60,13 +60,21 @@ fn is_secret(name: &str, value: &str) -> bool {
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     if let Some(root) = cluster.config.root() {
-        search(cluster, root, &mut String::new(), findings);
+        root.walk(&mut |path, _, node| {
+            if let Some(value) =
+                if matches!(node.value, Value::Integer(_)) { Some("0") } else { node.as_str() }
+            {
+                let path = Segment::dotted(path);
+                findings.extend(is_secret(&path, value).then(|| in_config(cluster, root, &path, node)));
+            }
+            true
+        });
     }
     for (variable, entry) in cluster.pods.iter().flat_map(|pods| pods.env.written()) {
         if entry.get("value").text().is_some_and(|value| is_secret(&variable.name, value)) {
             findings.push(Finding::error(
                 &entry.field,
-                format!("`{}` is written in the manifest", text::shown(&variable.name)),
+                say!("`{}` is written in the manifest", Shown::variable(&variable.name)),
                 HELP,
             ));
         }
@@ -82,22 +90,11 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
 }
 
-fn search(cluster: &Cluster, node: &Node, path: &mut String, findings: &mut Vec<Finding>) {
-    for (segment, child) in node.children() {
-        let length = path.len();
-        path.push_str(if length == 0 { "" } else { "." });
-        path.push_str(&text::shown(&segment.to_string()));
-        let value = if matches!(child.value, Value::Integer(_)) { Some("0") } else { child.as_str() };
-        if value.is_some_and(|value| is_secret(path, value)) {
-            let span = child.key_span();
-            let is_tail = cluster.config.may_be_secret(span);
-            let name = if is_tail { "a secret".into() } else { format!("`{}`", text::shown(path)) };
-            let finding =
-                Finding::error(&cluster.config.field, format!("{name} is written in the manifest"), HELP)
-                    .with_span(span);
-            findings.push(if is_tail { finding.with_subject(path.clone()) } else { finding.with_key(path) });
-        }
-        search(cluster, child, path, findings);
-        path.truncate(length);
-    }
+fn in_config(cluster: &Cluster, root: &Node, path: &str, node: &Node) -> Finding {
+    let key = cluster.config.stray_key(path, node.key_span());
+    let name = key.as_ref().map_or("a secret".into(), |key| say!("`{}`", key));
+    Finding::error(&cluster.config.field, say!("{} is written in the manifest", name), HELP)
+        .with_span(node.key_span())
+        .with_shown_key(key)
+        .about(root.setting(path))
 }

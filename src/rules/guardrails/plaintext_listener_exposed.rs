@@ -1,6 +1,6 @@
 use super::{published, service_type_field};
 use crate::operator::Cluster;
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -36,7 +36,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         .filter(|listener| matches!(listener.transport.as_str(), "tcp" | "ws" | "udp"))
     {
         let key = listener.key();
-        let message = format!("this Service publishes `{}`, which has no TLS", text::shown(&key));
+        let message = say!("this Service publishes `{}`, which has no TLS", Shown::name(&key));
         findings.push(
             Finding::error(&service_type_field(), message, "turn that listener off, or use ClusterIP")
                 .with_key(&key),

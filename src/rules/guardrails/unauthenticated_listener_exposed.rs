@@ -2,7 +2,7 @@ use super::{
     authentication_switched_off, has_client_check, published, requires_certificate, service_type_field,
 };
 use crate::operator::Cluster;
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -39,7 +39,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             && !listener.node(config).is_some_and(requires_certificate);
         if is_bypassed || !has_client_check(listener, config) {
             let key = listener.key();
-            let message = format!("this Service publishes `{}`, which lets any client in", text::shown(&key));
+            let message = say!("this Service publishes `{}`, which lets any client in", Shown::name(&key));
             let help = "add an `authentication` that applies to it, turn it off, or use ClusterIP";
             findings.push(Finding::error(&service_type_field(), message, help).with_key(&key));
         }

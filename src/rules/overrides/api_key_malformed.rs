@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Finding};
+use crate::report::{Certainty, Finding, say};
 use crate::resource::Part;
 use crate::rules::{Check, Rule};
 use crate::settings::{Releases, v};
@@ -43,9 +43,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             (true, ..) => Finding::warning(&entry.field, "`key` and `secret` are ignored beside `secretRef`", "remove them"),
             (false, true, true) if entry.json["key"] == OPERATORS_KEY => Finding::error(
                 &entry.field,
-                format!("`{OPERATORS_KEY}` is the operator's own key, and a second one locks it out"),
-                "choose another name",
-            ),
+                say!("`{}` is the operator's own key, and a second one locks it out", OPERATORS_KEY),
+                "choose another name").about_fault(OPERATORS_KEY),
             (false, true, true) if has_false_role(cluster, entry) => Finding::error(
                 &entry.get("secret").field,
                 "the broker takes what follows a `:` in a secret for a role, and then loads no further key, not even the operator's",

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -46,9 +46,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         }
         _ => return,
     };
-    let message = format!(
-        "the config has {} KiB, so the operator's copy {outcome} in the 256 KiB of annotations",
-        length >> 10
+    let message = say!(
+        "the config has {} KiB, so the operator's copy {} in the 256 KiB of annotations",
+        length >> 10,
+        outcome
     );
     findings.push(Finding::new(
         severity,

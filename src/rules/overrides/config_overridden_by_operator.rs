@@ -1,6 +1,6 @@
 use crate::hocon::Value;
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -64,14 +64,18 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         };
         if differs {
             let value =
-                own.map(|own| format!(" to `{}`", text::shown(own.trim_matches('"')))).unwrap_or_default();
+                own.map(|own| say!(" to `{}`", Shown::name(own.trim_matches('"')))).unwrap_or_default();
             let help = if key.starts_with("api_key") {
                 "list your keys in `spec.bootstrapAPIKeys` instead"
             } else {
                 "remove it"
             };
-            let message =
-                format!("`{key}` has no effect: {} sets it{value} through the environment", cluster.operator);
+            let message = say!(
+                "`{}` has no effect: {} sets it{} through the environment",
+                key,
+                cluster.operator,
+                value
+            );
             findings.push(
                 Finding::warning(&cluster.config.field, message, help)
                     .with_key(key)

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -30,9 +30,10 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     const KEY: &str = "node.cookie";
     if cluster.config.root().is_some_and(|root| root.at(KEY).is_some()) {
-        let message = format!(
-            "{} refuses a config that sets `{KEY}`, and does not reconcile the resource",
-            cluster.operator
+        let message = say!(
+            "{} refuses a config that sets `{}`, and does not reconcile the resource",
+            cluster.operator,
+            KEY
         );
         findings.push(
             Finding::error(

@@ -75,7 +75,7 @@ fn visit(key: &str, value: &Value, field: &dyn Fn() -> Field, findings: &mut Vec
             items
                 .iter()
                 .enumerate()
-                .for_each(|(index, item)| visit("", item, &|| field().item(index, None), findings));
+                .for_each(|(index, item)| visit("", item, &|| field().item(index, item), findings));
         }
         Value::Number(number)
             if number.as_i64().is_some_and(|it| i32::try_from(it).is_err()) && NARROW.contains(&key) =>

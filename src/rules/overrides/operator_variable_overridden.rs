@@ -1,6 +1,6 @@
 use crate::broker::Variable;
 use crate::operator::{Cluster, Pods, layout};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, Shown, say};
 use crate::resource::{Part, Role};
 use crate::rules::{Check, Rule};
 
@@ -43,8 +43,12 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     for pods in &cluster.pods {
         for (variable, entry) in pods.env.written() {
             let Some((severity, outcome, help)) = judge(cluster, pods, variable, entry) else { continue };
-            let message =
-                format!("`{}` replaces what {} sets, so {outcome}", variable.name, cluster.operator);
+            let message = say!(
+                "`{}` replaces what {} sets, so {}",
+                Shown::variable(&variable.name),
+                cluster.operator,
+                outcome
+            );
             findings.push(Finding::new(
                 if cluster.operator.is_known() { severity } else { Severity::Warning },
                 &entry.field,

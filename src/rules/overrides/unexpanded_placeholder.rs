@@ -1,6 +1,6 @@
 use crate::hocon::Origin;
 use crate::operator::Cluster;
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -50,7 +50,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             "set `EMQX_DASHBOARD__DEFAULT_PASSWORD` from a Secret; if Flux replaces it, check files with --flux"
         };
         let message =
-            format!("{} is a placeholder that nothing replaces, so it becomes the password", place.name(KEY));
+            say!("{} is a placeholder that nothing replaces, so it becomes the password", place.name(KEY));
         findings.push(place.finding(Severity::Warning, KEY, message, help));
     }
 }

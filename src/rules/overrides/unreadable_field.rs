@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use crate::operator::Cluster;
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::resource::{ApiVersion, Part, Reading, Role, ServiceKind};
 use crate::rules::{Check, Rule};
 
@@ -75,8 +75,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         findings.extend(own.into_iter().chain(inner).map(|(field, wanted)| {
             Finding::error(
                 &field,
-                format!("this must be {wanted}, so the API server refuses the resource"),
-                format!("write {wanted}"),
+                say!("this must be {}, so the API server refuses the resource", wanted),
+                say!("write {}", wanted),
             )
         }));
     };

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Finding, Severity};
+use crate::report::{Certainty, Finding, Severity, say};
 use crate::rules::{Check, Rule};
 use crate::settings::{ANY, Releases, v};
 
@@ -81,7 +81,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     };
     // A rebuilt image's name and tag are only hints, unless the settings vouch for them.
     let is_proven = operator.is_known() && (broker.is_official || cluster.settings.broker_version.is_some());
-    let message = format!("{operator} does not support {broker}: {outcome}");
+    let message = say!("{} does not support {}: {}", operator, broker, outcome);
     findings.push(Finding::new(
         if is_proven { severity } else { Severity::Warning },
         &cluster.emqx.image().field,

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Finding, text};
+use crate::report::{Certainty, Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -45,10 +45,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             ));
         }
     } else if let Some(domain) = cluster.emqx.cluster_domain().filter(|&domain| domain != "cluster.local") {
-        let message = format!(
+        let message = say!(
             "{} looks cores up under cluster.local, not {}, and removes them without evacuation",
             cluster.operator,
-            text::shown(domain)
+            Shown::name(domain)
         );
         findings.push(Finding::warning(
             &spec.field.key("clusterDomain"),

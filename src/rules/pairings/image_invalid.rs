@@ -26,7 +26,7 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let image = cluster.emqx.image();
     let is_invalid = match image.text() {
-        Some(text) => !is_reference(&Reference::split(text)),
+        Some(text) => !Reference::split(text).is_valid(),
         // Later CRDs require the field themselves.
         None => !image.is_set() && cluster.emqx.api == ApiVersion::V2alpha1,
     };
@@ -41,17 +41,4 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             .standing_alone(image.is_set()),
         );
     }
-}
-
-fn is_reference(Reference { repository, tag, digest }: &Reference) -> bool {
-    let is_word = |word: &str, marks: &str| {
-        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
-    };
-    let path = match repository.split_once('/') {
-        Some((host, path)) if is_word(host, ".:-[]") => path,
-        _ => repository,
-    };
-    path.split('/').all(|part| is_word(part, "._-") && !part.contains(|c: char| c.is_ascii_uppercase()))
-        && tag.is_none_or(|tag| is_word(tag, "._-"))
-        && digest.is_none_or(|digest| digest.split_once(':').is_some_and(|(_, hash)| is_word(hash, "")))
 }

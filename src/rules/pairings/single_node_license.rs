@@ -1,7 +1,7 @@
 use crate::broker::{Broker, SINGLE_EDITION};
 use crate::hocon::Value;
 use crate::operator::{Cluster, Pods};
-use crate::report::{Certainty, Finding};
+use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -39,8 +39,9 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let Some(nodes) = cluster.nodes().filter(|&nodes| nodes > 1) else { return };
     if let Some(severity) = lacks_license(cluster).severity() {
-        let message = format!(
-            "no `license.key` is set, and from EMQX 5.9 the built-in license covers one node, not these {nodes}"
+        let message = say!(
+            "no `license.key` is set, and from EMQX 5.9 the built-in license covers one node, not these {}",
+            nodes
         );
         let help = "set `license.key` (`evaluation` allows 25 sessions), or run one core";
         findings.push(Finding::new(severity, &cluster.config.field, message, help).with_key("license.key"));

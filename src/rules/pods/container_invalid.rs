@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use crate::operator::{Cluster, Pods, layout};
-use crate::report::{Finding, names, text};
+use crate::report::{Finding, Showable, Shown, names, say};
 use crate::resource::{Part, quantity};
 use crate::rules::{Check, Rule, demands};
 
@@ -35,7 +35,7 @@ rule! {
     Rule::new("container-invalid", Check::Cluster(check))
 }
 
-fn refused(part: &Part, fault: &str, help: &str) -> Finding {
+fn refused(part: &Part, fault: impl Showable, help: &'static str) -> Finding {
     demands::refusal(part, fault, "the pods", help)
 }
 
@@ -86,7 +86,7 @@ fn check_names(pods: &Pods, findings: &mut Vec<Finding>) {
     for part in pods.template.other_containers().iter().map(|container| container.get("name")) {
         let Some(name) = part.text() else { continue };
         if name == layout::CONTAINER || !seen.insert(name.to_owned()) {
-            let fault = format!("the pod already has a container named `{}`", text::shown(name));
+            let fault = say!("the pod already has a container named `{}`", Shown::name(name));
             findings.push(refused(
                 &part,
                 &fault,

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Edit, Finding, Fix};
+use crate::report::{Edit, Finding, Fix, say};
 use crate::rules::demands::is_blank;
 use crate::rules::{Check, Rule};
 
@@ -35,9 +35,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     for entry in entries.iter().filter(|entry| entry.json.is_object() && is_blank(&entry.json["name"])) {
         let operator = cluster.operator;
         let message = if operator.is(releases::CHECKS_TEMPLATE_COMPARISON) {
-            format!("this entry has no name, so every pass of {operator} fails")
+            say!("this entry has no name, so every pass of {} fails", operator)
         } else {
-            format!("this entry has no name, which crashes {operator} for every cluster that it manages")
+            say!("this entry has no name, which crashes {} for every cluster that it manages", operator)
         };
         let fix = Fix::for_files("removed the entry", vec![Edit::Remove(entry.field.clone())]);
         findings

@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use crate::operator::{Cluster, releases};
-use crate::report::{Edit, Finding, Fix, Severity};
+use crate::report::{Edit, Finding, Fix, Severity, Shown, say};
 use crate::resource::{Part, quantity};
 use crate::rules::{Check, Rule};
 
@@ -88,21 +88,21 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 }
 
 fn check_source(cluster: &Cluster, source: &Part, findings: &mut Vec<Finding>) {
-    let mut expect = |holder: Part, key: &'static str, default: Value| {
+    let mut expect = |holder: Part, key: &'static str, default: Value, written: &'static str| {
         let part = holder.get(key);
         if holder.json.is_object() && part.is_empty() {
             let found =
-                finding(cluster, &part, "this is left to its default", format!("set `{key}: {default}`"));
-            let fix = Fix::for_files(format!("set {default}"), vec![Edit::Set(part.field, default)]);
+                finding(cluster, &part, "this is left to its default", say!("set `{}: {}`", key, written));
+            let fix = Fix::for_files(say!("set {}", written), vec![Edit::Set(part.field, default)]);
             findings.push(found.with_fix(fix));
         }
     };
     if source.has("serviceAccountToken") {
-        expect(source.get("serviceAccountToken"), "expirationSeconds", 3600.into());
+        expect(source.get("serviceAccountToken"), "expirationSeconds", 3600.into(), "3600");
     }
     if source.has("downwardAPI") {
         for item in source.at("downwardAPI.items").items() {
-            expect(item.get("fieldRef"), "apiVersion", "v1".into());
+            expect(item.get("fieldRef"), "apiVersion", "v1".into(), "\"v1\"");
         }
     }
 }
@@ -114,15 +114,17 @@ fn is_rounded(amount: &Value) -> bool {
     thousandths < MOST_THOUSANDTHS && (thousandths - thousandths.round()).abs() > 0.05
 }
 
-fn finding(cluster: &Cluster, part: &Part, fault: &str, help: String) -> Finding {
+fn finding(cluster: &Cluster, part: &Part, fault: &'static str, help: Shown) -> Finding {
     let (severity, verb) = if cluster.operator.is(releases::SERIES_2_2) {
         (Severity::Error, "makes")
     } else {
         (Severity::Warning, "may make")
     };
-    let message = format!(
-        "{fault}, so the stored pod template never matches and {} {verb} new pods without end",
-        cluster.operator
+    let message = say!(
+        "{}, so the stored pod template never matches and {} {} new pods without end",
+        fault,
+        cluster.operator,
+        verb
     );
     Finding::new(severity, &part.field, message, help)
 }

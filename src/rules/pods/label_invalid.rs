@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, layout, releases};
-use crate::report::{Finding, names};
+use crate::report::{Finding, names, say};
 use crate::resource::{Part, Role};
 use crate::rules::{Check, Rule};
 
@@ -45,11 +45,11 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         templates.filter(|template| template.has("metadata")).map(|template| template.get("metadata"))
     {
         let is_bad_key = |key: &str| !names::is_qualified_name(key) && !key.contains("${");
-        let mut report = |entry: &Part, what: &str| {
+        let mut report = |entry: &Part, what: &'static str| {
             let help = "use at most 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end";
             findings.push(Finding::error(
                 &entry.field,
-                format!("the API server refuses this {what}, so the operator cannot make the object"),
+                say!("the API server refuses this {}, so the operator cannot make the object", what),
                 help,
             ));
         };

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, layout, releases};
-use crate::report::{Edit, Finding, Fix, text};
+use crate::report::{Edit, Finding, Fix, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -48,16 +48,18 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             if on_pods == value.json || !value.json.is_string() {
                 continue;
             }
-            let (field, shown) = (labels.field.key(label.to_owned()), text::shown(label));
+            let (field, shown) = (labels.field.key(label.to_owned()), Shown::name(label));
             let fix = on_pods.is_null().then(|| {
                 Fix::for_files(
-                    format!("copied the label `{shown}`"),
+                    say!("copied the label `{}`", shown),
                     vec![Edit::Set(field.clone(), value.json.clone())],
                 )
             });
-            let message = format!(
-                "the {} pods lack the resource's label `{shown}`, so {} finds none and none becomes ready",
-                pods.role, cluster.operator
+            let message = say!(
+                "the {} pods lack the resource's label `{}`, so {} finds none and none becomes ready",
+                pods.role,
+                shown,
+                cluster.operator
             );
             findings.push(
                 Finding::error(&field, message, "give the template the same label, or upgrade the operator")

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -57,9 +57,11 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         }
         _ => (Severity::Error, "no pod can be made"),
     };
-    let message = format!(
-        "with a name of {length} characters the pod labels of {} are over 63, so {outcome}",
-        cluster.operator
+    let message = say!(
+        "with a name of {} characters the pod labels of {} are over 63, so {}",
+        length,
+        cluster.operator,
+        outcome
     );
-    findings.push(Finding::new(severity, &part.field, message, format!("use at most {longest} characters")));
+    findings.push(Finding::new(severity, &part.field, message, say!("use at most {} characters", longest)));
 }

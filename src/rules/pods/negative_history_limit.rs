@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -24,8 +24,7 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let limit = cluster.emqx.spec.get("revisionHistoryLimit");
     if limit.integer().is_some_and(|count| count < 0) {
-        let message =
-            format!("a negative limit crashes {} for every cluster that it manages", cluster.operator);
+        let message = say!("a negative limit crashes {} for every cluster that it manages", cluster.operator);
         findings.push(Finding::error(
             &limit.field,
             message,

@@ -2,7 +2,7 @@ use serde_json::Value;
 
 use super::pod_fields::{PROBE_ACTIONS, PULL_POLICIES};
 use crate::operator::{Cluster, Pods};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::resource::{ApiVersion, Part, quantity};
 use crate::rules::{Check, Rule};
 
@@ -36,8 +36,8 @@ rule! {
     Rule::new("pod-cannot-start", Check::Cluster(check))
 }
 
-fn stopped(part: &Part, fault: &str, help: &str) -> Finding {
-    Finding::error(&part.field, format!("{fault}, so no pod starts"), help)
+fn stopped(part: &Part, fault: &'static str, help: &'static str) -> Finding {
+    Finding::error(&part.field, say!("{}, so no pod starts", fault), help)
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {

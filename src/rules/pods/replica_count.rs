@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
@@ -51,7 +51,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             (Role::Replicant, _) => continue,
             (_, ..2 | 5..) if operator.is(releases::WANTS_TWO_TO_FOUR_CORES) => (
                 Severity::Error,
-                format!("{operator} accepts only 2 to 4 cores"),
+                say!("{} accepts only 2 to 4 cores", operator),
                 "write 2, 3 or 4, or upgrade the operator",
             ),
             (_, 0) if has_replicants => (
@@ -66,13 +66,16 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             ),
             _ if count > MOST_CORES_TOLD_APART && operator.is(releases::SERIES_2_2) => (
                 if operator.is_known() { Severity::Error } else { Severity::Warning },
-                format!(
-                    "{operator} takes core 10 for core 1 as well, so with over 10 cores the cluster is never Ready"
+                say!(
+                    "{} takes core 10 for core 1 as well, so with over 10 cores the cluster is never Ready",
+                    operator
                 ),
                 "run at most 10 cores, and grow with replicants",
             ),
             _ => continue,
         };
-        findings.push(Finding::new(severity, &template.spec.field.key("replicas"), message, help));
+        findings.push(
+            Finding::new(severity, &template.spec.field.key("replicas"), message, help).about_fault(help),
+        );
     }
 }

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, layout, releases};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -48,7 +48,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 findings.push(Finding::new(
                     severity,
                     &value.field,
-                    format!("this value {outcome}"),
+                    say!("this value {}", outcome),
                     "remove the label",
                 ));
             }

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::resource::same_meaning;
 use crate::rules::{Check, Rule};
 
@@ -41,8 +41,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     const KEY: &str = "topologySpreadConstraints";
     let Some(own) = cluster.replicants().map(|pods| pods.template.spec.get(KEY)) else { return };
     if !own.is_empty() && !same_meaning(own.json, &cluster.cores().template.spec.json[KEY]) {
-        let message =
-            format!("{} ignores these, and gives replicants the cores' constraints", cluster.operator);
+        let message = say!("{} ignores these, and gives replicants the cores' constraints", cluster.operator);
         findings.push(Finding::warning(
             &own.field,
             message,

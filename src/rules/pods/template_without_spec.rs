@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Edit, Finding, Fix, Severity};
+use crate::report::{Edit, Finding, Fix, Severity, say};
 use crate::resource::{ApiVersion, Role};
 use crate::rules::{Check, Rule};
 
@@ -54,7 +54,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         findings.push(
             Finding::error(
                 &cores.spec.field,
-                format!("the core template has no `spec`, which crashes {operator} for every cluster that it manages"),
+                say!(
+                    "the core template has no `spec`, which crashes {} for every cluster that it manages",
+                    operator
+                ),
                 "add `spec: {replicas: 2}` to the template",
             )
             .with_fix(emqx.spec.is_set().then(|| Fix::at_admission("set 2 core replicas", vec![edit]))),
@@ -63,14 +66,14 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let replicants = emqx.template(Role::Replicant);
     if replicants.whole.json.is_object() && !replicants.spec.is_set() {
         let (severity, outcome) = if operator.is(releases::SERIES_2_2) {
-            (Severity::Error, format!("crashes {operator} for every cluster that it manages"))
+            (Severity::Error, say!("crashes {} for every cluster that it manages", operator))
         } else {
-            (Severity::Warning, format!("may stop {operator} from reconciling this cluster"))
+            (Severity::Warning, say!("may stop {} from reconciling this cluster", operator))
         };
         findings.push(Finding::new(
             severity,
             &replicants.spec.field,
-            format!("the replicant template has no `spec`, which {outcome}"),
+            say!("the replicant template has no `spec`, which {}", outcome),
             "add `spec` with `replicas` to the template, or remove `replicantTemplate`",
         ));
     }

@@ -1,6 +1,6 @@
 use crate::broker::variable_path;
 use crate::operator::Cluster;
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -44,9 +44,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         });
         let Some((variable, entry)) = on_cores.next() else { continue };
         if !replicants.env.written().any(|(own, _)| is_under_root(&own.name)) {
-            let message = format!(
+            let message = say!(
                 "`{}` is set on the cores only, but clients connect to the replicants",
-                text::shown(&variable.name)
+                Shown::variable(&variable.name)
             );
             findings.push(Finding::warning(
                 &entry.field,

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Edit, Finding, Fix};
+use crate::report::{Edit, Finding, Fix, say};
 use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
@@ -41,7 +41,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     if replicas.integer() != Some(0) {
         return;
     }
-    let message = format!(
+    let message = say!(
         "with 0 replicants {} never sees the cluster as Ready, and restarted cores get no traffic",
         cluster.operator
     );

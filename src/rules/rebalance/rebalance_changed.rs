@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::report::Finding;
-use crate::resource::{Part, same_meaning};
+use crate::resource::{Part, may_be_the_same, same_meaning};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -38,9 +38,11 @@ rule! {
 }
 
 fn check(old: &Part, new: &Part, findings: &mut Vec<Finding>) {
-    if !old.is_unknown()
-        && !new.is_unknown()
-        && !same_meaning(&with_defaults(old.json), &with_defaults(new.json))
+    let (was, is) = (with_defaults(old.json), with_defaults(new.json));
+    let is_readable = |spec: &Part| !spec.json.is_string() && !spec.json["rebalanceStrategy"].is_string();
+    if is_readable(old)
+        && is_readable(new)
+        && !may_be_the_same(&Part::root(&was, old.reading), &Part::root(&is, new.reading))
     {
         findings.push(Finding::error(
             &new.field,

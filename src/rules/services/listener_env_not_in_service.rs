@@ -1,10 +1,12 @@
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use super::listener_ports;
 use crate::broker::{Listener, ListenerGroup, variable_path};
 use crate::hocon::{self, Origin};
 use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Edit, Finding, Fix, Severity, names, text};
+use crate::report::{Certainty, Edit, Finding, Fix, Severity, Shown, names, say};
+use crate::resource::Part;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -36,12 +38,16 @@ rule! {
     ///
     /// ## Fix
     /// In files: the setting moves into the config, binds as well as disables, unless cores and replicants differ.
-    /// Removing the variable replaces the pods.
+    /// Removing the variable replaces the pods. A variable stays if anything else in its template names it, and one whose
+    /// value is made from another is left alone.
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/996>
     Rule::new("listener-env-not-in-service", Check::Cluster(check)).on(releases::PORTS_FROM_CONFIG)
 }
+
+/// Each is compared with every listener. `fix` judges again after each round, and so comes to the rest.
+const MOST_FIXES: usize = 16;
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let Some(service) = &cluster.listeners_service else { return };
@@ -54,6 +60,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         derived.insert(listener.key.to_owned(), listener.port.number);
     }
     let (reachable, can_append) = (service.reachable(pods), cluster.config.can_append());
+    let variables = LazyCell::new(|| Variables::of(cluster));
+    let mut fixes = 0..MOST_FIXES;
     let is_from_env = |origin: &Origin| matches!(origin, Origin::Variable(_));
     for listener in pods.listeners().iter().filter(|listener| listener.group != ListenerGroup::Dashboard) {
         let key = listener.key();
@@ -74,22 +82,40 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         else {
             continue;
         };
-        let message = format!(
-            "{} changes `{}`, but {} builds the Service from the config alone, so it {outcome}",
+        let message = say!(
+            "{} changes `{}`, but {} builds the Service from the config alone, so it {}",
             place.name(&key),
-            text::shown(&key),
-            cluster.operator
+            Shown::name(&key),
+            cluster.operator,
+            outcome
         );
-        let help = format!("set it in `{}` instead", cluster.config.field);
+        let help = say!("set it in `{}` instead", cluster.config.field);
         findings.push(
-            place
-                .finding(Severity::Warning, &key, message, help)
-                .with_fix(can_append.then(|| fix(cluster, listener)).flatten()),
+            place.finding(Severity::Warning, &key, message, help).with_fix(
+                fixes.next().filter(|_| can_append).and_then(|_| fix(cluster, listener, &variables)),
+            ),
         );
     }
 }
 
-fn fix(cluster: &Cluster, listener: &Listener) -> Option<Fix> {
+/// The entries of both templates by the setting that they set, each with whether it has to stay.
+struct Variables<'a>(BTreeMap<String, Vec<(Part<'a>, bool)>>);
+
+impl<'a> Variables<'a> {
+    fn of(cluster: &Cluster<'a>) -> Self {
+        let mut by_setting = BTreeMap::<_, Vec<_>>::new();
+        for pods in &cluster.pods {
+            for entry in pods.template.list("env") {
+                let name = entry.json["name"].as_str().unwrap_or_default();
+                let setting = variable_path(name).unwrap_or_default().join(".");
+                by_setting.entry(setting).or_default().push((entry, pods.env.is_used_by_others(name)));
+            }
+        }
+        Self(by_setting)
+    }
+}
+
+fn fix(cluster: &Cluster, listener: &Listener, variables: &Variables) -> Option<Fix> {
     let key = listener.key();
     // The config serves both roles, and a name that is no plain word would not survive as part of a key.
     let agrees = |other: &Listener| other.enabled == listener.enabled && other.bind == listener.bind;
@@ -114,12 +140,20 @@ fn fix(cluster: &Cluster, listener: &Listener) -> Option<Fix> {
     let appended = lines.into_iter().map(|line| Edit::AppendLine(cluster.config.field.clone(), line));
     let settings =
         [Some("enable"), Some("enabled"), (listener.enabled == Certainty::Always).then_some("bind")];
-    let is_moved = |name: &str| {
-        let path = variable_path(name).unwrap_or_default().join(".");
-        settings.into_iter().flatten().any(|setting| path == format!("{key}.{setting}"))
-    };
-    let entries = cluster.pods.iter().flat_map(|pods| pods.template.list("env"));
-    let moved = entries.filter(|entry| entry.json["name"].as_str().is_some_and(is_moved));
-    let edits = appended.chain(moved.map(|entry| Edit::Remove(entry.field))).collect();
-    Some(Fix::for_files(format!("moved `{key}` into the config"), edits))
+    let entries = settings
+        .into_iter()
+        .flatten()
+        .filter_map(|setting| variables.0.get(&format!("{key}.{setting}")))
+        .flatten();
+    // A copy of what a reference stands for today would go stale.
+    if entries
+        .clone()
+        .any(|(entry, _)| entry.json["value"].as_str().is_some_and(|value| value.contains("$(")))
+    {
+        return None;
+    }
+    let verb = if entries.clone().any(|(_, stays)| *stays) { "copied" } else { "moved" };
+    let removed = entries.filter(|(_, stays)| !stays).map(|(entry, _)| Edit::Remove(entry.field.clone()));
+    let edits = appended.chain(removed).collect();
+    Some(Fix::for_files(say!("{} `{}` into the config", verb, Shown::name(&key)), edits))
 }

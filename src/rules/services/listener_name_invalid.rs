@@ -1,6 +1,6 @@
 use super::{exposed_listeners, place};
 use crate::operator::Cluster;
-use crate::report::{Finding, Severity, names, text};
+use crate::report::{Finding, Severity, Shown, names, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -32,10 +32,10 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     for listener in exposed_listeners(cluster).filter(|listener| !names::is_dns_label(&listener.port.name)) {
         let place = place(cluster, listener.origin);
-        let message = format!(
+        let message = say!(
             "{} gives the Service port name `{}`, which is not a DNS label, so the API server refuses the Service",
             place.name(listener.key),
-            text::shown(&listener.port.name)
+            Shown::name(&listener.port.name)
         );
         let help = "name it with lower-case letters, digits and `-`, or list its port under another name in \
                     `listenersServiceTemplate`";

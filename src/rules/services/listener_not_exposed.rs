@@ -1,7 +1,7 @@
 use super::{listener_ports, place};
 use crate::broker::{Listener, ListenerGroup};
 use crate::operator::{Cluster, Port, PortSource, Service, releases};
-use crate::report::{Certainty, Finding, Severity, text};
+use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -65,10 +65,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                     service.template.is_external() && cluster.operator.is(releases::BLUE_GREEN);
                 let rival =
                     if let PortSource::Listener { key, .. } = &kept.source { key } else { &kept.name };
-                let reason = format!(
-                    "the operator keeps one port of each number, and `{}` has it",
-                    text::shown(rival)
-                );
+                let reason =
+                    say!("the operator keeps one port of each number, and `{}` has it", Shown::name(rival));
                 (
                     if is_meant_for_it { Severity::Error } else { Severity::Warning },
                     reason,
@@ -91,7 +89,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             .place(pods, listener.bind_origin)
             .unwrap_or_else(|| place(cluster, listener.enabled_origin));
         let message =
-            format!("{} listens on {port}, but the Service has no port for it: {reason}", place.name(&key));
+            say!("{} listens on {}, but the Service has no port for it: {}", place.name(&key), port, reason);
         findings.push(place.finding(severity, &key, message, help));
     }
 }

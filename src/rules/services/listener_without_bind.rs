@@ -1,6 +1,6 @@
 use super::{ListenerPort, exposed_listeners, listener_ports, place};
 use crate::operator::{Cluster, DEFAULT_LISTENERS, releases};
-use crate::report::{Edit, Finding, Fix, Severity};
+use crate::report::{Edit, Finding, Fix, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -56,19 +56,19 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         let (place, bind_key) = (place(cluster, origin), format!("{key}.bind"));
         let standard =
             DEFAULT_LISTENERS.iter().find(|(transport, _)| key == format!("listeners.{transport}.default"));
-        let line = standard.map(|(_, port)| format!("{bind_key} = {port}"));
-        let message = format!(
+        let line = standard.map(|(_, port)| say!("{} = {}", Shown::name(&bind_key), port));
+        let message = say!(
             "{} has no `bind`, so {} gives it Service port 0 and the API server refuses the Service",
             place.name(key),
             cluster.operator
         );
         let help = line
             .as_ref()
-            .map_or("set its `bind` to a free port in the config".into(), |line| format!("add `{line}`"));
+            .map_or("set its `bind` to a free port in the config".into(), |line| say!("add `{}`", line));
         let fix = line.filter(|_| cluster.config.can_append()).map(|line| {
             Fix::at_admission(
-                format!("added `{line}`"),
-                vec![Edit::AppendLine(cluster.config.field.clone(), line)],
+                say!("added `{}`", line),
+                vec![Edit::AppendLine(cluster.config.field.clone(), line.into())],
             )
         });
         findings.push(place.finding(Severity::Error, &bind_key, message, help).with_fix(fix));

@@ -1,5 +1,5 @@
 use crate::operator::Cluster;
-use crate::report::{Edit, Finding, Fix};
+use crate::report::{Edit, Finding, Fix, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -43,22 +43,21 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let Some(wanted) = cluster.settings.load_balancer_class.as_deref() else { return };
     for template in cluster.services().map(|service| &service.template) {
         let class = template.spec.get("loadBalancerClass");
-        let set_it = format!("set `loadBalancerClass: {wanted}`");
+        let set_it = say!("set `loadBalancerClass: {}`", Shown::name(wanted));
         match (template.service_type(), class.text()) {
             (Some("LoadBalancer"), _) if !class.is_set() => {
                 let message = "this LoadBalancer has no class, so each update by the operator would try to clear the one it is given";
                 let fix = Fix::at_admission(
-                    format!("set the class `{wanted}`"),
+                    say!("set the class `{}`", Shown::name(wanted)),
                     vec![Edit::Set(class.field.clone(), wanted.into())],
                 );
-                findings.push(
-                    Finding::error(&class.field, message, set_it).with_fix(fix).with_subject("missing"),
-                );
+                findings
+                    .push(Finding::error(&class.field, message, set_it).with_fix(fix).about_fault("missing"));
             }
             (Some("LoadBalancer"), Some(other)) if other != wanted => {
                 findings.push(
                     Finding::error(&class.field, "this is not the class that this cluster requires", set_it)
-                        .with_subject(other),
+                        .about_fault(("other", other)),
                 );
             }
             (Some("ClusterIP" | "NodePort"), Some(own)) if own == wanted => {

@@ -1,6 +1,6 @@
 use super::service_ports_unordered::is_unordered;
 use crate::operator::{Cluster, Port, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -48,7 +48,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         {
             findings.push(Finding::warning(
                 &service.template.spec.get("ports").field,
-                format!(
+                say!(
                     "{} forgets allocated node ports, and so rewrites this LoadBalancer on every pass",
                     cluster.operator
                 ),

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, Pods};
-use crate::report::{Certainty, Finding, Severity};
+use crate::report::{Certainty, Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -41,7 +41,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     });
     if let Some((listener, place)) = found {
         let key = format!("{}.bind", listener.key());
-        let message = format!(
+        let message = say!(
             "{} is below 1024, which user 1000 cannot bind under many container runtimes",
             place.name(&key)
         );

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -41,12 +41,11 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             let Some(number) = port.number else { continue };
             let address = format!("{number}/{}", port.protocol);
             if let Some(field) = written.get(&address) {
-                let name = text::shown(&port.name);
+                let name = Shown::name(&port.name);
                 findings.push(Finding::error(
                     field,
-                    format!("port {address} is also the port `{name}`, and {} keeps both, so the API server refuses the Service", cluster.operator),
-                    format!("name this port `{name}`, or remove it"),
-                ));
+                    say!("port {} is also the port `{}`, and {} keeps both, so the API server refuses the Service", Shown::name(&address), name, cluster.operator),
+                    say!("name this port `{}`, or remove it", name)).about_clash((&service.template.whole.field.to_string(), &address)));
             } else if let Some(entry) = port.entry() {
                 written.insert(address, entry.field.clone());
             }

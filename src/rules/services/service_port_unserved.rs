@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, Target};
-use crate::report::{Finding, names, text};
+use crate::report::{Finding, Shown, names, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -39,10 +39,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 Target::Name(name) if names::is_port_name(name) && !pods.has_port_named(name) => {
                     findings.push(Finding::error(
                         &entry.get("targetPort").field,
-                        format!(
+                        say!(
                             "the {} pods have no port named `{}`, so this port gets no endpoints",
                             pods.role,
-                            text::shown(name)
+                            Shown::name(name)
                         ),
                         "write the number, or add that name to the pod template's `ports`",
                     ));
@@ -50,8 +50,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 &Target::Number(number @ 1..=65535) if !pods.may_listen_on(number, port.is_udp()) => {
                     findings.push(Finding::warning(
                         &entry.field,
-                        format!(
-                            "this port leads to {number}, where no listener of the {} pods is enabled",
+                        say!(
+                            "this port leads to {}, where no listener of the {} pods is enabled",
+                            number,
                             pods.role
                         ),
                         "set `targetPort` and `protocol` to those of a listener, or add the listener",

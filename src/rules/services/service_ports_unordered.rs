@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::operator::{Cluster, Port, Service, releases};
-use crate::report::{Edit, Finding, Fix};
+use crate::report::{Edit, Finding, Fix, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -65,7 +65,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         let fix = all.map(|all| {
             Fix::for_files("listed the derived ports", vec![Edit::Set(ports.field.clone(), all.into())])
         });
-        let message = format!(
+        let message = say!(
             "{} puts derived ports in random order, and so rewrites this LoadBalancer on most passes",
             cluster.operator
         );

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, layout, releases};
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::resource::{Part, ServiceTemplate};
 use crate::rules::{Check, Rule};
 
@@ -39,7 +39,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             && !name.is_empty()
             && name != real
         {
-            let message = format!("this name is ignored: the Service is called `{}`", text::shown(&real));
+            let message = say!("this name is ignored: the Service is called `{}`", Shown::name(&real));
             findings.push(Finding::warning(
                 &written.field,
                 message,

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::service_fields;
 use crate::operator::{Cluster, Port, Service, Target};
-use crate::report::{Finding, names};
+use crate::report::{Finding, Showable, Shown, names, say};
 use crate::resource::{Part, ServiceTemplate};
 use crate::rules::{Check, Rule, demands};
 
@@ -40,7 +40,7 @@ const ONLY_FOR_LOAD_BALANCERS: [&str; 3] =
 const SERVICE: &str = "the Service";
 const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
 
-fn refused(part: &Part, fault: &str, help: impl Into<String>) -> Finding {
+fn refused(part: &Part, fault: impl Showable, help: impl Into<Shown>) -> Finding {
     demands::refusal(part, fault, SERVICE, help)
 }
 
@@ -60,10 +60,13 @@ fn check_spec(cluster: &Cluster, template: &ServiceTemplate, findings: &mut Vec<
     let spec = &template.spec;
     service_fields::SPEC.check(spec, SERVICE, findings);
     let Some(kind @ ("ClusterIP" | "NodePort" | "LoadBalancer")) = template.service_type() else { return };
-    let mut misplaced = |key: &'static str, needs: &str| {
+    let mut misplaced = |key: &'static str, needs: &'static str| {
         if spec.has(key) && !spec.get(key).is_empty() {
-            let fault = format!("`{key}` is set on a Service of type {kind}");
-            findings.push(refused(&spec.get(key), &fault, format!("remove it, or set `type: {needs}`")));
+            let fault = say!("`{}` is set on a Service of type {}", key, Shown::name(kind));
+            findings.push(
+                refused(&spec.get(key), &fault, say!("remove it, or set `type: {}`", needs))
+                    .about_fault("misplaced"),
+            );
         }
     };
     if !template.is_load_balancer() {
@@ -151,16 +154,14 @@ fn node_port_fault(
         return Some(refused(&node_port, "this is not a port", "write a number from 30000 to 32767"));
     }
     if !taken.insert(format!("{number}/{}", port.protocol)) {
-        return Some(refused(
-            &node_port,
-            &format!("node port {number} is used twice"),
-            "give each port its own",
-        ));
+        return Some(
+            refused(&node_port, &say!("node port {} is used twice", number), "give each port its own")
+                .about_clash((number, &port.protocol)),
+        );
     }
     (!USUAL_NODE_PORTS.contains(&number)).then(|| {
-        let message = format!(
-            "node port {number} is outside the usual range, so the API server may refuse the Service"
-        );
+        let message =
+            say!("node port {} is outside the usual range, so the API server may refuse the Service", number);
         Finding::warning(
             &node_port.field,
             message,

@@ -1,7 +1,7 @@
 use super::{exposed_listeners, place};
 use crate::broker::Bind;
 use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Finding};
+use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 use crate::settings::{Releases, v};
 
@@ -47,7 +47,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             _ => (Certainty::Maybe, BRACKETS),
         };
         let (place, key) = (place(cluster, origin), format!("{}.bind", listener.key));
-        let message = format!(
+        let message = say!(
             "{} reads {} as port 0, so the API server refuses the Service",
             cluster.operator,
             place.name(&key)

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Edit, Finding, Fix, Severity, Span};
+use crate::report::{Edit, Finding, Fix, Severity, Span, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -57,12 +57,12 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
     let severity = if operator.is(releases::USES_GO_HOCON) { Severity::Error } else { Severity::Warning };
     let message =
-        format!("{operator} puts its defaults before the config's {what}, and EMQX cannot read the result");
+        say!("{} puts its defaults before the config's {}, and EMQX cannot read the result", operator, what);
     let edits = spans.iter().map(|&span| Edit::Splice(config.field.clone(), span, String::new())).collect();
     findings.push(
-        Finding::new(severity, &config.field, message, format!("remove the {what}"))
+        Finding::new(severity, &config.field, message, say!("remove the {}", what))
             .with_span(spans.first().copied())
-            .with_subject(text)
-            .with_fix(Fix::for_files(format!("removed the {what}"), edits)),
+            .about_fault(what)
+            .with_fix(Fix::for_files(say!("removed the {}", what), edits)),
     );
 }

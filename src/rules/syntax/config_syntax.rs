@@ -1,6 +1,8 @@
-use crate::hocon::{self, Error, ErrorKind};
+use std::mem::discriminant;
+
+use crate::hocon::{Error, ErrorKind, Repairs};
 use crate::operator::{Cluster, Excuse, Obstacle, releases};
-use crate::report::{Edit, Finding, Fix, Severity, secrecy, text};
+use crate::report::{About, Edit, Finding, Fingerprint, Fix, Severity, Shown, say};
 use crate::resource::Reading;
 use crate::rules::{Check, Rule};
 
@@ -13,8 +15,7 @@ rule! {
     ///
     /// This is only a warning where the text may still work: an `include` may supply a substitution, the image may
     /// hold a release that reads it, or the operator (2.0, 2.1 and 2.2.6 to 2.2.23) re-prints it in a form that the
-    /// broker reads. Under those operators trailing commas are not reported. On an update, a syntax error counts as
-    /// old only if the text is unchanged.
+    /// broker reads. Under those operators trailing commas are not reported.
     ///
     /// ## Bad
     /// ```yaml
@@ -52,44 +53,46 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let (Some(Obstacle::Syntax(error, excuse)), Some(written)) = (config.obstacle(), config.text) else {
         return;
     };
-    let key = error
-        .key
-        .filter(|key| !secrecy::follows_sensitive_key(written, key.start()))
-        .map(|key| key.of(written));
-    let subject = key.map_or("the config".into(), |key| format!("`{}`", text::shown(key)));
+    let key = error.key.and_then(|key| config.stray_key(key.of(written), Some(key)));
+    let subject = key.as_ref().map_or("the config".into(), |key| say!("`{}`", key));
     let outcome = match excuse {
         None if error.kind == ErrorKind::TrailingComma && operator.is(releases::FROM_2_2) => {
-            format!("{operator} mounts the text as it is, so no new pod will start")
+            say!("{} mounts the text as it is, so no new pod will start", operator)
         }
         None => "no new pod will start".into(),
         Some(Excuse::Include) => "no new pod will start unless an included file sets it".into(),
         Some(Excuse::OlderBroker) => {
             "only older releases read it, and the image does not say which it holds".into()
         }
-        Some(Excuse::Reprinted) => format!("it may work only as long as {operator} re-prints it"),
+        Some(Excuse::Reprinted) => say!("it may work only as long as {} re-prints it", operator),
     };
     let severity = if excuse.is_some() { Severity::Warning } else { Severity::Error };
-    let message = format!("EMQX cannot read {subject}: {error}; {outcome}");
-    let finding = Finding::new(severity, &config.field, message, help(cluster, error, written))
-        .with_span(error.span)
-        .with_subject(written)
-        .with_fix(fix(cluster, written));
-    findings.push(if let Some(key) = key { finding.with_key(key) } else { finding });
+    let message = say!("EMQX cannot read {}: {}; {}", subject, error, outcome);
+    let about = match error.kind {
+        // These depend on the rest of the text, and do not keep it from being read to its end.
+        ErrorKind::Unresolved { .. } | ErrorKind::IndexOutOfRange { .. } => {
+            About::Fault(Fingerprint::of(error.span.of(written)))
+        }
+        _ => config.syntax_error(discriminant(&error.kind), error.span),
+    };
+    let finding = Finding::new(severity, &config.field, message, help(cluster, error, written));
+    findings
+        .push(finding.with_span(error.span).with_shown_key(key).about(about).with_fix(fix(cluster, written)));
 }
 
-fn help(cluster: &Cluster, error: &Error, written: &str) -> String {
+fn help(cluster: &Cluster, error: &Error, written: &str) -> Shown {
     let is_flux_name = |c: char| c.is_ascii_uppercase() || c == '_';
     let variable = written.get(error.span.start()..).and_then(|rest| rest.strip_prefix("${"));
     if cluster.emqx.spec.reading == Reading::File
         && variable.is_some_and(|name| name.starts_with(is_flux_name))
     {
-        return format!("if Flux fills this in, check with `--flux`; otherwise, {}", error.help());
+        return say!("if Flux fills this in, check with `--flux`; otherwise, {}", error.help());
     }
     error.help().into()
 }
 
 fn fix(cluster: &Cluster, written: &str) -> Option<Fix> {
-    let repairs = hocon::repairs(written, cluster.config.options)?;
+    let repairs = Repairs::of(written, cluster.config.options)?.splices;
     let splice = |(span, replacement)| Edit::Splice(cluster.config.field.clone(), span, replacement);
     let summary = match (
         repairs.iter().any(|(_, new)| new.is_empty()),

@@ -1,6 +1,8 @@
+use std::mem::discriminant;
+
 use crate::broker::FaultKind;
 use crate::operator::{Cluster, Obstacle};
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -36,8 +38,8 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let config = &cluster.config;
     if let Some(Obstacle::Limit(error)) = config.obstacle() {
-        let finding = Finding::error(&config.field, format!("the config is not read: {error}"), error.help());
-        findings.push(finding.with_span(error.span).with_subject(config.text.unwrap_or_default()));
+        let finding = Finding::error(&config.field, say!("the config is not read: {}", error), error.help());
+        findings.push(finding.with_span(error.span).about_fault(discriminant(&error.kind)));
     }
     // Once the budget is spent every later variable is over it too, so the first says it all.
     let mut variables = cluster.pods.iter().flat_map(|pods| {
@@ -47,7 +49,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         })
     });
     if let Some((place, error)) = variables.next() {
-        let name = text::shown(place.variable.as_deref().unwrap_or_default());
-        findings.push(Finding::error(&place.field, format!("`{name}` is not read: {error}"), error.help()));
+        let name = Shown::variable(place.variable.as_deref().unwrap_or_default());
+        let finding = Finding::error(&place.field, say!("`{}` is not read: {}", name, **error), error.help());
+        findings.push(finding.about_clash(discriminant(&error.kind)));
     }
 }

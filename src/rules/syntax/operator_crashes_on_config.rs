@@ -1,7 +1,7 @@
 use super::parser_findings::{self, WRITE_THE_VALUE};
 use crate::operator::parser::{FaultKind, Harm, Stake};
 use crate::operator::{Cluster, Obstacle, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -55,19 +55,22 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         findings.push(parser_findings::of_failure(cluster, failure, fails, OUTCOME));
     }
     for fault in cluster.config.faults().filter(|fault| fault.kind == FaultKind::PanicsOnPrint) {
-        let message = format!(
-            "{} re-prints {} in a form that it panics on, {OUTCOME}",
+        let message = say!(
+            "{} re-prints {} in a form that it panics on, {}",
             cluster.operator,
-            parser_findings::name(fault)
+            parser_findings::name(fault),
+            OUTCOME
         );
         findings.push(parser_findings::of_printed_value(cluster, fault, message));
     }
     for fault in cluster.config.faults().filter(|fault| fault.kind == FaultKind::Unprintable) {
         let when = if fault.stake == Stake::HotUpdate { " when the config changes" } else { "" };
-        let message = format!(
-            "{} is an optional substitution that names no key, and {} panics on printing it{when}, {OUTCOME}",
+        let message = say!(
+            "{} is an optional substitution that names no key, and {} panics on printing it{}, {}",
             parser_findings::name(fault),
-            cluster.operator
+            cluster.operator,
+            when,
+            OUTCOME
         );
         findings.push(parser_findings::of_fault(cluster, fault, message, WRITE_THE_VALUE));
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use super::parser_findings;
 use crate::operator::parser::{Fault, FaultKind, Stake};
 use crate::operator::{Cluster, PortSource, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -22,7 +22,8 @@ rule! {
     ///
     /// Under 2.0, 2.1 and 2.2.6 to 2.2.23 the pods boot from that print, and this is an error. Under 2.2.0 to 2.2.5,
     /// 2.3.0, 2.3.1, and 2.2.24 to 2.2.29 with EMQX below 5.7, only changes to a running cluster are printed. There it
-    /// is a warning, and an error on an update that changes the config, which the brokers would refuse.
+    /// is a warning. It is an error on an update that brings it in, or that changes a setting without mending any such
+    /// fault, since the brokers would refuse that change.
     ///
     /// ## Bad
     /// ```yaml
@@ -79,7 +80,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             }
             _ => continue,
         };
-        let message = format!("{operator} re-prints {} {how}", parser_findings::name(fault));
+        let message = say!("{} re-prints {} {}", operator, parser_findings::name(fault), how);
         findings.push(if fault.kind == FaultKind::UnreadableKey {
             let help = "use a key that needs no quotes, or set its parent through an `EMQX_*` variable";
             parser_findings::of_fault(cluster, fault, message, help)

@@ -1,7 +1,7 @@
 use super::parser_findings::{self, USE_SLASHES, WRITE_WHOLE_ARRAY};
 use crate::operator::parser::{FaultKind, Stake};
 use crate::operator::{Cluster, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -47,11 +47,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     for fault in cluster.config.faults() {
         let name = || parser_findings::name(fault);
         let (what, help) = match fault.kind {
-            FaultKind::RunawayComment => (format!("takes {} for part of this comment", name()), USE_SLASHES),
+            FaultKind::RunawayComment => (say!("takes {} for part of this comment", name()), USE_SLASHES),
             FaultKind::NumericSegment => ("splits this key before its digit".into(), WRITE_WHOLE_ARRAY),
-            FaultKind::Misread => {
-                (format!("misreads {}", name()), "set it once, whole, on a line of its own")
-            }
+            FaultKind::Misread => (say!("misreads {}", name()), "set it once, whole, on a line of its own"),
             FaultKind::DroppedInclude => (
                 "drops this `include`".into(),
                 "move the file's settings into the config or into `EMQX_*` variables",
@@ -63,7 +61,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             Stake::Ports => "so it uses the wrong port",
             Stake::HotUpdate => "so running brokers do not get it when the config changes",
         };
-        let message = format!("{} {what}, {outcome}", cluster.operator);
+        let message = say!("{} {}, {}", cluster.operator, what, outcome);
         let fix = (fault.kind == FaultKind::RunawayComment)
             .then(|| parser_findings::slashes(&cluster.config, fault.span));
         findings.push(parser_findings::of_fault(cluster, fault, message, help).with_fix(fix));

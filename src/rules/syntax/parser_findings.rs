@@ -3,7 +3,7 @@
 use crate::hocon::{Node, Value};
 use crate::operator::parser::{self, Cause, Failure, Fault, FaultKind, Stake};
 use crate::operator::{Cluster, Config};
-use crate::report::{Edit, Finding, Fix, Severity, Span, secrecy};
+use crate::report::{About, Edit, Finding, Fingerprint, Fix, Severity, Shown, Span, say};
 
 pub(super) const USE_SLASHES: &str = "start the comment with `//` instead of `#`";
 pub(super) const WRITE_WHOLE_ARRAY: &str =
@@ -51,9 +51,13 @@ fn describe(cause: Cause) -> (&'static str, &'static str) {
 pub(super) const WRITE_THE_VALUE: &str = "write the value out, or set the key through an `EMQX_*` variable";
 
 /// `fails` says how, as in "cannot parse", and `outcome` what follows.
-pub(super) fn of_failure(cluster: &Cluster, failure: Failure, fails: &str, outcome: &str) -> Finding {
+pub(super) fn of_failure(
+    cluster: &Cluster,
+    failure: Failure,
+    fails: &'static str,
+    outcome: &'static str,
+) -> Finding {
     let (config, Failure { cause, span }) = (&cluster.config, failure);
-    let text = config.text.unwrap_or_default();
     let (what, mut help) = describe(cause);
     if let (Some(Err(error)), parser::Harm::Rejects) = (&config.parsed, cause.harm())
         && cause != Cause::Unresolved
@@ -69,13 +73,21 @@ pub(super) fn of_failure(cluster: &Cluster, failure: Failure, fails: &str, outco
         }
         _ => None,
     };
-    let key = setting.filter(|_| !secrecy::follows_sensitive_key(text, span.start())).map(|(key, _)| key);
-    let place =
-        key.as_ref().map(|key| format!(" at `{}`", crate::report::text::shown(key))).unwrap_or_default();
-    let message = format!("{} {fails} {what}{place}, {outcome}", cluster.operator);
-    let finding =
-        Finding::error(&config.field, message, help).with_span(span).with_subject(text).with_fix(fix);
-    if let Some(key) = key { finding.with_key(&key) } else { finding }
+    let key = setting.and_then(|(key, _)| config.stray_key(&key, Some(span)));
+    let place = key.as_ref().map(|key| say!(" at `{}`", key)).unwrap_or_default();
+    let message = say!("{} {} {}{}, {}", cluster.operator, fails, what, place, outcome);
+    let about = match cause {
+        // These depend on the rest of the text.
+        Cause::Unresolved | Cause::Nil => {
+            About::Fault(Fingerprint::of(span.of(config.text.unwrap_or_default())))
+        }
+        _ => config.syntax_error(what, span),
+    };
+    Finding::error(&config.field, message, help)
+        .with_span(span)
+        .with_shown_key(key)
+        .about(about)
+        .with_fix(fix)
 }
 
 /// The innermost setting whose key or value is written at an offset, and its path.
@@ -94,23 +106,20 @@ fn setting_at(node: &Node, offset: usize) -> Option<(String, &Node)> {
 }
 
 /// The setting, as a message names it.
-pub(super) fn name(fault: &Fault) -> String {
-    fault.key.as_ref().map_or("a setting".into(), |key| format!("`{key}`"))
+pub(super) fn name(fault: &Fault) -> Shown {
+    fault.key.as_ref().map_or("a setting".into(), |key| say!("`{}`", key))
 }
 
-pub(super) fn of_fault(cluster: &Cluster, fault: &Fault, message: String, help: &str) -> Finding {
+pub(super) fn of_fault(cluster: &Cluster, fault: &Fault, message: Shown, help: &'static str) -> Finding {
     // The file is sound, and what is lost from one update may be in force already. Only an unusable print is proven.
     let breaks_this_update = || {
         !matches!(fault.kind, FaultKind::ChangedValue | FaultKind::RunawayComment | FaultKind::Misread)
-            && cluster
-                .stored
-                .as_ref()
-                .is_some_and(|stored| stored.config().json.as_str() != cluster.config.text)
+            && cluster.needs_print_for(fault)
     };
     let is_proven = fault.stake != Stake::HotUpdate || breaks_this_update();
     let severity = if is_proven { Severity::Error } else { Severity::Warning };
     let finding = Finding::new(severity, &cluster.config.field, message, help).with_span(fault.span);
-    if let Some(key) = &fault.key { finding.with_key(key) } else { finding }
+    finding.with_shown_key(fault.key.clone()).about(About::Fault(fault.identity))
 }
 
 pub(super) fn quotes(config: &Config, value: Span) -> Option<Fix> {
@@ -136,7 +145,7 @@ pub(super) fn slashes(config: &Config, comment: Span) -> Fix {
 }
 
 /// The finding for a value whose print is at fault, with the quotes that would keep it whole.
-pub(super) fn of_printed_value(cluster: &Cluster, fault: &Fault, message: String) -> Finding {
+pub(super) fn of_printed_value(cluster: &Cluster, fault: &Fault, message: Shown) -> Finding {
     // The broker does arithmetic on these two before it reads strings as numbers.
     let refuses_quotes =
         |key: &str| ["keepalive_multiplier", "keepalive_backoff"].iter().any(|it| key.ends_with(it));

@@ -1,6 +1,6 @@
 use crate::operator::{Cluster, releases};
 use crate::report::{Finding, Severity};
-use crate::resource::{Part, same_meaning};
+use crate::resource::{Part, may_be_the_same};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -41,14 +41,13 @@ const MOST_COMPARED: usize = 100;
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let [before, after] = [old, new].map(|cluster| cluster.emqx.spec.get("bootstrapAPIKeys"));
-    if same_meaning(before.json, after.json) || before.is_unknown() || after.is_unknown() {
+    if may_be_the_same(&before, &after) {
         return;
     }
     let only_in = |list: &Part<'_>, other: &Part<'_>| -> Vec<bool> {
         let others = other.items();
-        let is_shared = |entry: &Part| {
-            others.iter().take(MOST_COMPARED).any(|other| same_meaning(entry.json, other.json))
-        };
+        let is_shared =
+            |entry: &Part| others.iter().take(MOST_COMPARED).any(|other| may_be_the_same(entry, other));
         list.items().iter().take(MOST_COMPARED).filter(|entry| !is_shared(entry)).map(is_literal).collect()
     };
     let (removed, added) = (only_in(&before, &after), only_in(&after, &before));

@@ -1,5 +1,5 @@
 use crate::operator::Cluster;
-use crate::report::{Certainty, Finding};
+use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -34,8 +34,10 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let loses_enterprise =
         before.is_open_source() == Certainty::Never && after.is_open_source() == Certainty::Always;
     if is_older || loses_enterprise {
-        let message = format!(
-            "this is a downgrade from {before} to {after}, which may not read the newer config and data"
+        let message = say!(
+            "this is a downgrade from {} to {}, which may not read the newer config and data",
+            before,
+            after
         );
         findings.push(Finding::warning(
             &new.emqx.image().field,

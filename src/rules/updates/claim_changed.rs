@@ -2,8 +2,8 @@ use serde_json::{Value, json};
 
 use super::replaces_cores;
 use crate::operator::{Cluster, Operator, releases};
-use crate::report::Finding;
-use crate::resource::same_meaning;
+use crate::report::{Finding, say};
+use crate::resource::{Part, may_be_the_same, same_meaning};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -64,11 +64,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             "keep the claim, unless the data can be lost",
         ));
     }
-    if before.is_unknown()
-        || after.is_unknown()
-        || is_same_claim(new.operator, before.json, after.json)
-        || makes_new_set && replaces_cores(old, new)
-    {
+    if is_same_claim(new.operator, &before, &after) || makes_new_set && replaces_cores(old, new) {
         return;
     }
     let help = if makes_new_set {
@@ -76,7 +72,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     } else {
         "resize the claims themselves, and leave this as it was"
     };
-    let message = format!(
+    let message = say!(
         "a StatefulSet's claims cannot change, so every pass of {} would end in a refusal",
         new.operator
     );
@@ -84,7 +80,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
 }
 
 /// Writing out what the operator or the API server fills in changes nothing.
-fn is_same_claim(operator: Operator, before: &Value, after: &Value) -> bool {
+fn is_same_claim(operator: Operator, before: &Part, after: &Part) -> bool {
     let filled = |claim: &Value| {
         let mut filled = json!({"volumeMode": "Filesystem", "accessModes": ["ReadWriteOnce"]});
         if operator.is(releases::FROM_3) {
@@ -97,5 +93,7 @@ fn is_same_claim(operator: Operator, before: &Value, after: &Value) -> bool {
         }
         filled
     };
-    same_meaning(&filled(before), &filled(after))
+    let (was, is) = (filled(before.json), filled(after.json));
+    [before, after].iter().any(|claim| claim.json.is_string())
+        || may_be_the_same(&Part::root(&was, before.reading), &Part::root(&is, after.reading))
 }

@@ -1,6 +1,6 @@
 use super::configs;
 use crate::operator::{Cluster, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -48,7 +48,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     if is_reprinted(old) == is_reprinted(new)
         && configs(old, new).is_some_and(|(before, after)| before != after)
     {
-        let message = format!("{} refuses any change to the config of a running cluster", new.operator);
+        let message = say!("{} refuses any change to the config of a running cluster", new.operator);
         findings.push(Finding::error(
             &new.config.field,
             message,

@@ -3,7 +3,7 @@ use super::read_only_root_changed::read_only_roots;
 use crate::broker::builds_with;
 use crate::hocon::Node;
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, text};
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -53,10 +53,10 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     }) else {
         return;
     };
-    if !old.config.may_be_secret(node.key_span()) {
-        let message = format!(
+    if let Some(key) = old.config.stray_key(&key, node.key_span()) {
+        let message = say!(
             "`{}` is gone from the config, but an update only overlays the running one, so it stays in force",
-            text::shown(&key)
+            key
         );
         let help = "set it to the value that you want, or use `config.mode: Replace` and keep its root";
         findings.push(Finding::warning(&new.config.field, message, help).with_key(&key));

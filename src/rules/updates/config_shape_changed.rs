@@ -3,7 +3,7 @@ use std::mem::discriminant;
 use super::configs;
 use crate::hocon::{Node, Segment, Value};
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, Severity, text};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -57,20 +57,22 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let Some((mut steps, node)) = comparison.reshaped else { return };
     steps.reverse();
     let span = node.key_span();
-    let key = (!new.config.may_be_secret(span)).then(|| steps.join("."));
+    let key = new.config.stray_key(&steps.join("."), span);
     let (severity, verb) = if comparison.has_other_changes {
         (Severity::Warning, "may crash")
     } else {
         (Severity::Error, "crashes")
     };
-    let name = key.as_ref().map_or("a setting".into(), |key| format!("`{}`", text::shown(key)));
-    let message = format!(
-        "{name} becomes another kind of value, which {verb} {} for every cluster that it manages",
+    let name = key.as_ref().map_or("a setting".into(), |key| say!("`{}`", key));
+    let message = say!(
+        "{} becomes another kind of value, which {} {} for every cluster that it manages",
+        name,
+        verb,
         new.operator
     );
     let help = "remove the setting in one update and add it in the next, or upgrade to 2.2.16";
     let finding = Finding::new(severity, &new.config.field, message, help).with_span(span);
-    findings.push(if let Some(key) = key { finding.with_key(&key) } else { finding });
+    findings.push(finding.with_shown_key(key));
 }
 
 impl<'c> Comparison<'c> {

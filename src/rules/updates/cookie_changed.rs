@@ -1,7 +1,7 @@
 use super::configs;
 use crate::hocon::{Node, Value};
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -72,8 +72,9 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
         } else {
             Severity::Warning
         };
-        let message = format!(
-            "the operator reads `{KEY}` only when it creates the cluster, so the old cookie stays in use"
+        let message = say!(
+            "the operator reads `{}` only when it creates the cluster, so the old cookie stays in use",
+            KEY
         );
         findings.push(
             Finding::new(severity, &new.config.field, message, "leave it as it was, or remove it")

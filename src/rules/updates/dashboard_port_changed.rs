@@ -1,6 +1,6 @@
 use crate::broker::Listener;
 use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Finding, Severity};
+use crate::report::{Certainty, Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -62,7 +62,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     } else {
         (Severity::Warning, "ignores that on a running cluster")
     };
-    let message = format!("`{}` moves the API from {was} to {is}; {} {outcome}", after.key, new.operator);
+    let message = say!("`{}` moves the API from {} to {}; {} {}", after.key, was, is, new.operator, outcome);
     let help = "keep the bind, and map another port to it in `dashboardServiceTemplate`";
     findings.push(
         Finding::new(severity, &new.config.field, message, help).with_key(after.key).with_span(after.span),

@@ -1,7 +1,7 @@
 use crate::broker;
 use crate::hocon::Origin;
 use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Finding, text};
+use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -43,33 +43,42 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
         broker::boot(&pods.broker, root.clone(), &pods.cores().env.variables, &mut { config.config.budget });
     for fault in boot.faults.iter().filter(|fault| fault.kind.is_fatal() && !fault.kind.rests_on_absence()) {
         let Origin::Text { key: span, .. } = fault.origin else { continue };
-        let is_secret = config.config.may_be_secret(Some(span));
+        let Some(key) = config.config.stray_key(&fault.key, Some(span)) else { continue };
         // A live update leaves these roots out.
         let is_sent = !config_first
             || !matches!(
                 fault.path.first().map(String::as_str),
                 Some("node" | "cluster" | "rpc" | "dashboard")
             );
-        let Some(severity) =
-            boot.tables.certainty(fault.builds).and(Certainty::of(is_sent && !is_secret)).severity()
+        let Some(severity) = boot.tables.certainty(fault.builds).and(Certainty::of(is_sent)).severity()
         else {
             continue;
         };
-        let (operator, broker, key) = (new.operator, pods.broker, text::shown(&fault.key));
+        let (operator, broker) = (new.operator, pods.broker);
         let (message, help) = if config_first {
             (
-                format!("{operator} sends the config to the running {broker} first, which refuses `{key}`"),
+                say!(
+                    "{} sends the config to the running {} first, which refuses `{}`",
+                    operator,
+                    broker,
+                    key
+                ),
                 "change the image in one update, and the config in the next",
             )
         } else {
             (
-                format!("{operator} starts {broker} with the old config, whose `{key}` it refuses"),
+                say!("{} starts {} with the old config, whose `{}` it refuses", operator, broker, key),
                 "remove that key in one update, and change the image in the next",
             )
         };
         return findings.push(
-            Finding::new(severity, &new.emqx.image().field, message + ", so the roll-out stalls", help)
-                .with_key(&fault.key),
+            Finding::new(
+                severity,
+                &new.emqx.image().field,
+                say!("{}, so the roll-out stalls", message),
+                help,
+            )
+            .with_key(&fault.key),
         );
     }
 }

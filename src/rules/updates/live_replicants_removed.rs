@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
@@ -35,7 +35,7 @@ rule! {
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let template = new.emqx.template(Role::Replicant).whole;
     if old.replicants().is_some() && !template.is_set() {
-        let message = format!(
+        let message = say!(
             "{} leaves the running replicants behind, unmanaged, when their template is removed",
             new.operator
         );

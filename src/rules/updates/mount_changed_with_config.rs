@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
 use crate::hocon::Origin;
-use crate::operator::files::{self, FileUse, NamedFile};
+use crate::operator::files::{self, FileUse, Mounts, NamedFile};
 use crate::operator::{Cluster, Pods, releases};
-use crate::report::{Certainty, Finding, Severity};
+use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -59,10 +59,12 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
         && new.operator.is(releases::SERIES_2_2)
         && file.usage != FileUse::Users;
     let severity = if is_fatal { Severity::Error } else { Severity::Warning };
-    let (operator, path) = (new.operator, &file.path);
+    let (operator, path) = (new.operator, Shown::name(&file.path));
     let finding = if config_first {
-        let message = format!(
-            "{operator} sends the config to the running pods first; they lack `{path}` and refuse it, so no new pod is made"
+        let message = say!(
+            "{} sends the config to the running pods first; they lack `{}` and refuse it, so no new pod is made",
+            operator,
+            path
         );
         Finding::new(
             severity,
@@ -71,8 +73,10 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             "add the mount in one update, and the config in the next",
         )
     } else {
-        let message = format!(
-            "{operator} starts the new pods with the old config, which needs `{path}`, so they fail for good"
+        let message = say!(
+            "{} starts the new pods with the old config, which needs `{}`, so they fail for good",
+            operator,
+            path
         );
         let field = new.emqx.template(lacking.role).spec.field.key("extraVolumeMounts");
         Finding::new(
@@ -101,9 +105,10 @@ fn stranded_file<'c, 'a>(
                 && !matches!(file.usage, FileUse::Secret | FileUse::UnusedAuthorities)
                 && !shared.contains(&file.path)
         };
+        let (own_mounts, other_mounts) = (Mounts::of(config, own), Mounts::of(other, lacking));
         files::named_by(own).into_iter().filter(is_needed).find_map(|file| {
-            let certainty = files::is_missing(other, lacking, &file.path);
-            (certainty != Certainty::Never && files::is_missing(config, own, &file.path) == Certainty::Never)
+            let certainty = other_mounts.lack(&file.path);
+            (certainty != Certainty::Never && own_mounts.lack(&file.path) == Certainty::Never)
                 .then_some((file, lacking, certainty))
         })
     })

@@ -1,7 +1,7 @@
 use super::{configs, replaces_cores};
 use crate::hocon::{Node, Value};
 use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Finding};
+use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 use crate::settings::{ANY, Releases, v};
 
@@ -67,8 +67,9 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             !is_exempt(key) && node.value != Value::Unknown && was.and_then(|was| was.get(key)) != Some(node)
         };
         if let Some((_, changed)) = is.into_iter().flat_map(Node::fields).find(differs) {
-            let message = format!(
-                "`{root}` is read only at boot and the operator restarts nothing, so this change waits for each pod's next restart"
+            let message = say!(
+                "`{}` is read only at boot and the operator restarts nothing, so this change waits for each pod's next restart",
+                root
             );
             let help =
                 "restart the pods afterwards, or set it with an `EMQX_*` variable, which replaces them";

@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::Finding;
+use crate::report::{Finding, say};
 use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
@@ -43,7 +43,7 @@ rule! {
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let template = new.emqx.template(Role::Replicant).whole;
     if old.replicants().is_some() && !template.is_set() {
-        let message = format!(
+        let message = say!(
             "removing the template of running replicants crashes {} for every cluster that it manages",
             new.operator
         );

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use crate::operator::{Cluster, releases};
-use crate::report::{Edit, Finding, Fix};
+use crate::report::{Edit, Finding, Fix, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -43,7 +43,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     if !cluster.cores().template.has_claim() || !claim.json.is_object() {
         return;
     }
-    let message = |fault: &str| format!("the claim {fault}, so the API server refuses it and no pod is made");
+    let message =
+        |fault: &'static str| say!("the claim {}, so the API server refuses it and no pod is made", fault);
     let (modes, size) = (claim.get("accessModes"), claim.at("resources.requests.storage"));
     if modes.is_empty() && !cluster.operator.is(releases::DEFAULTS_ACCESS_MODES) {
         let fix = Fix::at_admission(

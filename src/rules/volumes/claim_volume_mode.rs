@@ -1,5 +1,5 @@
 use crate::operator::{Cluster, releases};
-use crate::report::{Edit, Finding, Fix};
+use crate::report::{Edit, Finding, Fix, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -55,7 +55,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         && !claim.is_empty()
         && cluster.operator.is(releases::LOOPS_WITHOUT_VOLUME_MODE)
     {
-        let message = format!(
+        let message = say!(
             "without `volumeMode`, {} updates the StatefulSet in a loop, and gets no further",
             cluster.operator
         );

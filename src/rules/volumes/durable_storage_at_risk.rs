@@ -1,6 +1,6 @@
 use crate::hocon::Node;
 use crate::operator::{Cluster, releases};
-use crate::report::{Finding, Severity, text};
+use crate::report::{Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -51,10 +51,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         )
     } else if cluster.operator.is(releases::SERIES_2_2) {
         (
-            format!(
-                "{} replaces every core and claim in a roll-out without moving the data",
-                cluster.operator
-            ),
+            say!("{} replaces every core and claim in a roll-out without moving the data", cluster.operator),
             "use operator 2.3 or later",
         )
     } else {
@@ -63,7 +60,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     findings.push(place.finding(
         Severity::Warning,
         &key,
-        format!("{} is on, but {risk}", place.name(&key)),
+        say!("{} is on, but {}", place.name(&key), risk),
         help,
     ));
 }
@@ -75,7 +72,7 @@ fn enabling_switch(config: &Node) -> Option<(String, &Node)> {
     let mut zones = config.get("zones").into_iter().flat_map(Node::fields);
     let in_zone = || {
         zones.find_map(|(name, zone)| {
-            switched_on(zone).map(|switch| (format!("zones.{}.{SWITCH}", text::shown(name)), switch))
+            switched_on(zone).map(|switch| (format!("zones.{}.{SWITCH}", Shown::name(name)), switch))
         })
     };
     switched_on(config).map(|switch| (SWITCH.to_owned(), switch)).or_else(in_zone)

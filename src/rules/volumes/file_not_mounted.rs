@@ -1,8 +1,10 @@
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
-use crate::operator::Cluster;
-use crate::operator::files::{self, FileUse};
-use crate::report::{Certainty, Finding, text};
+use crate::operator::files::{self, FileUse, Mounts, NamedFile};
+use crate::operator::{Cluster, Place};
+use crate::report::{About, Certainty, Finding, Fingerprint, Severity, Shown, say};
+use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -44,50 +46,68 @@ rule! {
     Rule::new("file-not-mounted", Check::Cluster(check))
 }
 
+/// One forgotten mount is one finding, however many files were to be on it.
+struct Directory {
+    /// The gravest of the missing files.
+    file: NamedFile,
+    severity: Severity,
+    place: Place,
+    lacking: Vec<Role>,
+    /// Each file for each role is a fault of its own, so that mending one role leaves the other's old.
+    faults: Vec<Fingerprint>,
+}
+
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    // One forgotten mount is one finding, however many files were to be on it.
-    let mut reported = BTreeSet::new();
+    let (mut directories, mut positions) = (Vec::<Directory>::new(), BTreeMap::new());
     for pods in &cluster.pods {
+        let mounts = LazyCell::new(|| Mounts::of(cluster, pods));
         let mut named = files::named_by(pods);
         let unused: Vec<_> = named.extract_if(.., |file| file.usage == FileUse::UnusedAuthorities).collect();
         for file in named.into_iter().chain(unused) {
             let Some(place) = cluster.place(pods, file.origin) else { continue };
-            let (outcome, certainty) = match file.usage {
-                FileUse::Acl | FileUse::License => ("they crash at boot", Certainty::Always),
-                FileUse::Tls => ("TLS fails there", Certainty::Always),
-                FileUse::Users => ("they import no users", Certainty::Always),
-                FileUse::Secret | FileUse::UnusedAuthorities => ("whatever reads it fails", Certainty::Maybe),
-            };
-            let Some(severity) = files::is_missing(cluster, pods, &file.path).and(certainty).severity()
-            else {
+            let Some(severity) = mounts.lack(&file.path).and(outcome(file.usage).1).severity() else {
                 continue;
             };
-            let directory = file.path.rsplit_once('/').map_or("", |(directory, _)| directory);
-            if !reported.insert(directory.to_owned()) {
-                continue;
+            let fault = Fingerprint::of((pods.role, &file.path));
+            let name = file.path.rsplit_once('/').map_or("", |(directory, _)| directory);
+            let position = *positions.entry(Box::<str>::from(name)).or_insert(directories.len());
+            let found = Directory { file, severity, place, lacking: vec![pods.role], faults: vec![fault] };
+            match directories.get_mut(position) {
+                None => directories.push(found),
+                Some(directory) if severity > directory.severity => *directory = found,
+                Some(directory) if severity == directory.severity => {
+                    directory.faults.push(fault);
+                    if found.file.path == directory.file.path && !directory.lacking.contains(&pods.role) {
+                        directory.lacking.push(pods.role);
+                    }
+                }
+                Some(_) => {}
             }
-            let lacking = cluster
-                .pods
-                .iter()
-                .filter(|other| files::is_missing(cluster, other, &file.path) != Certainty::Never);
-            let lacking: Vec<_> = lacking
-                .filter(|other| {
-                    place.variable.is_none() && file.usage != FileUse::Users || other.role == pods.role
-                })
-                .map(|other| &other.template.whole.field)
-                .collect();
-            let templates = text::listed(lacking, "and");
-            let message = format!(
-                "no mount in {templates} provides `{}`, which {} names, so {outcome}",
-                file.path,
-                place.name(&file.key)
-            );
-            let help = "add it to `extraVolumes` and `extraVolumeMounts` there, or correct the path";
-            findings.push(
-                place
-                    .finding(severity, &file.key, message, help)
-                    .with_subject(format!("{templates} {directory}")),
-            );
         }
     }
+    findings.extend(directories.into_iter().map(|directory| finding(cluster, directory)));
+}
+
+fn outcome(usage: FileUse) -> (&'static str, Certainty) {
+    match usage {
+        FileUse::Acl | FileUse::License => ("they crash at boot", Certainty::Always),
+        FileUse::Tls => ("TLS fails there", Certainty::Always),
+        FileUse::Users => ("they import no users", Certainty::Always),
+        FileUse::Secret | FileUse::UnusedAuthorities => ("whatever reads it fails", Certainty::Maybe),
+    }
+}
+
+fn finding(cluster: &Cluster, Directory { file, severity, place, lacking, faults }: Directory) -> Finding {
+    let templates =
+        Shown::listed(lacking.into_iter().map(|role| cluster.emqx.template(role).whole.field), "and");
+    let (path, key) = (Shown::name(&file.path), place.name(&file.key));
+    let message = say!(
+        "no mount in {} provides `{}`, which {} names, so {}",
+        templates,
+        path,
+        key,
+        outcome(file.usage).0
+    );
+    let help = "add it to `extraVolumes` and `extraVolumeMounts` there, or correct the path";
+    place.finding(severity, &file.key, message, help).about(About::Faults(faults))
 }

@@ -1,5 +1,10 @@
-use crate::operator::{Cluster, Pods, files, layout};
-use crate::report::{Certainty, Finding, Severity, text};
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+use std::ops::Deref;
+
+use crate::operator::files::{self, Mounts};
+use crate::operator::{Cluster, Pods, layout};
+use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::resource::Part;
 use crate::rules::{Check, Rule};
 
@@ -40,17 +45,21 @@ const ONE_FILE: &str = "mount single files with `subPath`, or mount it elsewhere
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     for pods in &cluster.pods {
+        let projections = LazyCell::new(|| pods.template.projections());
+        let needs = LazyCell::new(|| Needs::of(cluster, pods));
         for mount in pods.template.mounts().iter().filter(|mount| {
-            pods.template.is_projection(mount) && !mount.has("subPath") && !mount.has("subPathExpr")
+            projections.contains(&mount.json["name"].as_str())
+                && !mount.has("subPath")
+                && !mount.has("subPathExpr")
         }) {
             let Some(path) = mount.get("mountPath").text().map(|path| path.trim_end_matches('/')) else {
                 continue;
             };
-            if let Some((severity, outcome)) = harm(pods, mount, path) {
+            if let Some((severity, outcome)) = harm(pods, &needs, mount, path) {
                 findings.push(Finding::new(
                     severity,
                     &mount.field,
-                    format!("a volume at `{}` {outcome}", text::shown(path)),
+                    say!("a volume at `{}` {}", Shown::name(path), outcome),
                     ONE_FILE,
                 ));
             }
@@ -58,13 +67,36 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
 }
 
-fn harm(pods: &Pods, mount: &Part, path: &str) -> Option<(Severity, &'static str)> {
+struct Needs<'a> {
+    mounts: Mounts<'a>,
+    named_files: BTreeSet<String>,
+    uses_stock_certificate: bool,
+}
+
+impl<'a> Needs<'a> {
+    fn of(cluster: &Cluster, pods: &Pods<'a>) -> Self {
+        let mut named_files = BTreeSet::new();
+        named_files.extend(files::named_by(pods).into_iter().map(|file| file.path));
+        Self {
+            mounts: Mounts::of(cluster, pods),
+            named_files,
+            uses_stock_certificate: uses_stock_certificate(pods),
+        }
+    }
+}
+
+fn harm<'a>(
+    pods: &Pods,
+    needs: &impl Deref<Target = Needs<'a>>,
+    mount: &Part,
+    path: &str,
+) -> Option<(Severity, &'static str)> {
     let uses_stock_acl = || pods.config().is_some_and(|config| config.at("authorization.sources").is_none());
     Some(match path.strip_prefix(layout::HOME) {
         Some("" | "/bin" | "/lib" | "/releases") => {
             (Severity::Error, "hides the broker itself, so no pod starts")
         }
-        Some("/etc") if files::is_left_out(pods, mount, "vm.args") => {
+        Some("/etc") if needs.mounts.leaves_out(mount.json["name"].as_str()?, "vm.args") => {
             (Severity::Error, "hides `vm.args`, so no pod starts")
         }
         Some("/etc") => (
@@ -77,10 +109,10 @@ fn harm(pods: &Pods, mount: &Part, path: &str) -> Option<(Severity, &'static str
         Some(file @ ("/etc/acl.conf" | "/etc/vm.args")) if file != "/etc/acl.conf" || uses_stock_acl() => {
             (Severity::Error, "is a directory where the broker needs a file, so no pod starts")
         }
-        Some("/etc/certs") if uses_stock_certificate(pods) => {
+        Some("/etc/certs") if needs.uses_stock_certificate => {
             (Severity::Warning, "hides the stock `cert.pem` and `key.pem`, which a TLS listener still uses")
         }
-        _ if path.contains('.') && files::named_by(pods).iter().any(|file| file.path == path) => {
+        _ if path.contains('.') && needs.named_files.contains(path) => {
             (Severity::Error, "is a directory, but the config names it as a file")
         }
         _ => return None,

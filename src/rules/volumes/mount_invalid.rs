@@ -1,9 +1,7 @@
 use std::collections::BTreeSet;
 
-use k8s_openapi::api::core::v1::VolumeMount;
-
 use crate::operator::{Cluster, layout};
-use crate::report::{Finding, text};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -40,15 +38,10 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     for pods in cluster.pod_sets() {
         let volumes = pods.template.list("extraVolumes");
-        let Some(names) = volumes
-            .iter()
-            .map(|volume| volume.get("name").text().map(str::to_owned))
-            .collect::<Option<Vec<_>>>()
-        else {
-            continue;
-        };
         let mut known = BTreeSet::new();
-        known.extend(names);
+        known.extend(volumes.iter().map(|volume| volume.get("name").text()));
+        // A volume whose name is not known may be the one that a mount names.
+        let has_volume = |name| known.contains(&None) || known.contains(&Some(name));
         let own = pods.template.mounts().into_iter().map(|mount| (mount, true));
         let others = pods
             .template
@@ -57,33 +50,34 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             .flat_map(|container| container.get("volumeMounts").items());
         let mut paths = BTreeSet::new();
         for (part, is_brokers) in own.chain(others.map(|mount| (mount, false))) {
-            let Some(VolumeMount { name, mount_path, .. }) = part.read() else { continue };
-            let path = text::shown(&mount_path);
-            let (fault, help) = if is_brokers && layout::mounts_path(cluster.operator, &mount_path) {
-                (
-                    format!("{} mounts `{path}` itself", cluster.operator),
-                    "mount it elsewhere; the config belongs in the resource, and the data on the claim",
-                )
-            } else if is_brokers && !paths.insert(mount_path.clone()) {
-                (
-                    format!("`{path}` is mounted twice"),
-                    "give each mount its own path, with `subPath` for single files",
-                )
-            } else if !known.contains(&name)
-                && layout::makes_volume(&cluster.emqx, pods.role, cluster.operator, &name) == Some(false)
-            {
-                (
-                    format!("the {} pods have no volume named `{}`", pods.role, text::shown(&name)),
-                    "add it to this template's `extraVolumes`",
-                )
-            } else {
-                continue;
-            };
-            findings.push(Finding::error(
-                &part.field,
-                format!("{fault}, so the API server refuses the pods"),
-                help,
-            ));
+            let (name, mount_path) = (part.get("name").text(), part.get("mountPath").text());
+            let path = Shown::name(mount_path.unwrap_or_default());
+            let (fault, help) =
+                if is_brokers && mount_path.is_some_and(|path| layout::mounts_path(cluster.operator, path)) {
+                    (
+                        say!("{} mounts `{}` itself", cluster.operator, path),
+                        "mount it elsewhere; the config belongs in the resource, and the data on the claim",
+                    )
+                } else if is_brokers && mount_path.is_some_and(|path| !paths.insert(path)) {
+                    (
+                        say!("`{}` is mounted twice", path),
+                        "give each mount its own path, with `subPath` for single files",
+                    )
+                } else if let Some(name) = name
+                    && !has_volume(name)
+                    && layout::makes_volume(&cluster.emqx, pods.role, cluster.operator, name) == Some(false)
+                {
+                    (
+                        say!("the {} pods have no volume named `{}`", pods.role, Shown::name(name)),
+                        "add it to this template's `extraVolumes`",
+                    )
+                } else {
+                    continue;
+                };
+            findings.push(
+                Finding::error(&part.field, say!("{}, so the API server refuses the pods", fault), help)
+                    .about_fault(help),
+            );
         }
     }
 }

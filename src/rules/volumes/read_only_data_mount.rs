@@ -1,5 +1,7 @@
+use std::cell::LazyCell;
+
 use crate::operator::{Cluster, layout};
-use crate::report::{Certainty, Finding, text};
+use crate::report::{Certainty, Finding, Shown, say};
 use crate::rules::{Check, Rule};
 use crate::settings::{Releases, v};
 
@@ -50,6 +52,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let has_peers =
         if cluster.nodes().is_some_and(|nodes| nodes > 1) { Certainty::Always } else { Certainty::Maybe };
     for pods in &cluster.pods {
+        let projections = LazyCell::new(|| pods.template.projections());
         for mount in pods.template.mounts() {
             let Some(path) = mount.json["mountPath"].as_str() else { continue };
             let Some((_, releases)) =
@@ -57,16 +60,12 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             else {
                 continue;
             };
-            if let Some(severity) = cluster
-                .broker
-                .is_in(*releases)
-                .and(has_peers)
-                .severity()
-                .filter(|_| mount.json["readOnly"] == true || pods.template.is_projection(&mount))
-            {
-                let message = format!(
+            if let Some(severity) = cluster.broker.is_in(*releases).and(has_peers).severity().filter(|_| {
+                mount.json["readOnly"] == true || projections.contains(&mount.json["name"].as_str())
+            }) {
+                let message = say!(
                     "`{}` is read-only, and a node that joins crashes when it unpacks its peer's data there",
-                    text::shown(path)
+                    Shown::name(path)
                 );
                 findings.push(Finding::new(
                     severity,

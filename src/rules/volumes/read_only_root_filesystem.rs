@@ -1,5 +1,5 @@
 use crate::operator::Cluster;
-use crate::report::{Certainty, Finding};
+use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 use crate::settings::{Releases, v};
 
@@ -46,7 +46,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     {
         findings.push(Finding::error(
             &spec.at("containerSecurityContext.readOnlyRootFilesystem").field,
-            format!(
+            say!(
                 "{} writes to its working directory when a peer joins, so every node but the first crashes",
                 cluster.broker
             ),

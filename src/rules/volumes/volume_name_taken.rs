@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use crate::operator::{Cluster, layout};
-use crate::report::{Finding, names, text};
+use crate::report::{Finding, Shown, names, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -50,7 +50,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             };
             findings.push(Finding::error(
                 &part.field,
-                format!("`{}` {fault}", text::shown(name)),
+                say!("`{}` {}", Shown::name(name), fault),
                 "give it a name of its own, in lower-case letters, digits and `-`",
             ));
         }

@@ -1,36 +1,12 @@
 //! What holds for every rule: the ratchet, levels, exemptions, settings and the wording of an answer.
 
-use emqx_policy::{Settings, Severity, Verdict, review};
+use emqx_policy::Settings;
 use serde_json::{Value, json};
 
-const MISSPELT: &str = "mqtt.max_inflite = 32\n";
+mod ratchet;
+mod requests;
 
-/// Healthy but for its config, with no warning.
-fn emqx(config: &str) -> Value {
-    json!({
-        "apiVersion": "apps.emqx.io/v2beta1",
-        "kind": "EMQX",
-        "metadata": {"name": "broker"},
-        "spec": {"image": "emqx/emqx:5.8.9", "config": {"data": config}, "coreTemplate": {"spec": {"maxUnavailable": 1}}},
-    })
-}
-
-fn with(mut object: Value, changes: Value) -> Value {
-    json_patch::merge(&mut object, &changes);
-    object
-}
-
-fn answer(request: Value, settings: Value) -> Verdict {
-    review(&request, &Settings::from_json(&settings).unwrap())
-}
-
-fn create(object: Value, settings: Value) -> Verdict {
-    answer(json!({"operation": "CREATE", "object": object}), settings)
-}
-
-fn update(old: Value, object: Value, settings: Value) -> Verdict {
-    answer(json!({"operation": "UPDATE", "object": object, "oldObject": old}), settings)
-}
+use requests::{MISSPELT, answer, create, emqx, update, with};
 
 #[test]
 fn a_plain_manifest_gets_at_most_one_warning() {
@@ -46,51 +22,6 @@ fn a_plain_manifest_gets_at_most_one_warning() {
         assert!(verdict.allowed && verdict.findings.len() <= 1, "{verdict:?}");
     }
     assert_eq!(create(emqx(""), json!({})).findings, []);
-}
-
-#[test]
-fn an_old_error_becomes_a_warning_that_says_so_wherever_it_moves() {
-    let verdict = update(emqx(MISSPELT), emqx(&format!("log.console.level = info\n{MISSPELT}")), json!({}));
-    assert!(verdict.allowed);
-    assert_eq!(verdict.findings[0].line, Some(2));
-    assert!(verdict.warnings()[0].contains("already there before this update"), "{verdict:?}");
-}
-
-#[test]
-fn a_second_fault_of_the_same_rule_is_new() {
-    let verdict = update(emqx(MISSPELT), emqx(&format!("{MISSPELT}mqtt.max_qos = 1")), json!({}));
-    let severities: Vec<_> =
-        verdict.findings.iter().map(|finding| (finding.severity, finding.key.as_deref())).collect();
-    assert_eq!(
-        severities,
-        [(Severity::Error, Some("mqtt.max_qos")), (Severity::Warning, Some("mqtt.max_inflite"))]
-    );
-}
-
-#[test]
-fn a_syntax_error_is_old_only_while_the_text_is_unchanged() {
-    let scaled = with(emqx("mqtt {"), json!({"spec": {"coreTemplate": {"spec": {"replicas": 3}}}}));
-    assert!(update(emqx("mqtt {"), scaled, json!({})).allowed);
-    assert!(!update(emqx("mqtt {"), emqx("mqtt { a = 1"), json!({})).allowed);
-    assert!(update(emqx("mqtt {"), emqx("mqtt {}"), json!({})).allowed);
-}
-
-#[test]
-fn a_list_item_keeps_its_identity_when_another_is_put_before_it() {
-    let with_env = |env: Value| with(emqx(""), json!({"spec": {"coreTemplate": {"spec": {"env": env}}}}));
-    let wrong = json!({"name": "EMQX_CLUSTER__DISCOVERY_STRATEGY", "value": "static"});
-    assert!(!create(with_env(json!([wrong])), json!({})).allowed);
-    assert!(
-        update(with_env(json!([wrong])), with_env(json!([{"name": "TZ", "value": "UTC"}, wrong])), json!({}))
-            .allowed
-    );
-}
-
-#[test]
-fn a_warning_that_becomes_an_error_is_new() {
-    let unknown_image = with(emqx(MISSPELT), json!({"spec": {"image": "acme/broker:1"}}));
-    assert!(create(unknown_image.clone(), json!({})).allowed);
-    assert!(!update(unknown_image, emqx(MISSPELT), json!({})).allowed);
 }
 
 #[test]
@@ -234,15 +165,4 @@ fn references_to_earlier_variables_are_expanded() {
     assert_eq!(bound_to("$$(P)"), ["invalid-config-value"]);
     assert_eq!(bound_to("$(UNSET)"), ["invalid-config-value"]);
     assert_eq!(bound_to("$(POD_NAME):1883"), [""; 0]);
-}
-
-#[test]
-fn mending_a_syntax_error_is_not_denied_for_the_old_faults_that_it_uncovers() {
-    let env = json!([{"name": "EMQX_DASHBOARD__DEFAULT_PASSWORD", "value": "a#b"}]);
-    let with_env =
-        |config: &str| with(emqx(config), json!({"spec": {"coreTemplate": {"spec": {"env": env}}}}));
-    let stored = with_env(&format!("{MISSPELT}log {{"));
-    let verdict = update(stored.clone(), with_env(&format!("log {{}}\n{MISSPELT}")), json!({}));
-    assert_eq!((verdict.allowed, verdict.findings.len()), (true, 2), "{verdict:?}");
-    assert!(!update(stored, with_env("mqtt.max_qos = 1"), json!({})).allowed);
 }

@@ -1,18 +1,9 @@
-//! What must stay out of messages, which reach GitOps events and CI logs.
+//! Where in a config text an unquoted secret may go on.
 
-const SENSITIVE_WORDS: [&str; 10] =
-    ["pass", "pwd", "secret", "token", "cookie", "credential", "jwt", "service_account", "bearer", "seed"];
+use super::is_sensitive_name;
 
-/// Whether a config key or a variable of this name may hold a secret. It errs towards yes.
-pub(crate) fn is_sensitive_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    // `license.key` and `api_key` hold secrets, and so does a header such as `X-Auth`; `keyfile` does not.
-    SENSITIVE_WORDS.iter().any(|word| name.contains(word)) || name.ends_with("key") || name.ends_with("-auth")
-}
-
-/// Whether the text at `offset` may be the tail of a secret. An unquoted password can fall apart into what reads as
-/// further keys or substitutions, so these are given by position only.
-pub(crate) fn follows_sensitive_key(text: &str, offset: usize) -> bool {
+/// Whether the text at `offset` may be the tail of a secret.
+pub(super) fn follows_sensitive_key(text: &str, offset: usize) -> bool {
     // Looking back no further keeps a config on one line linear; no password is as long.
     const REACH: usize = 512;
     let before = String::from_utf8_lossy(
