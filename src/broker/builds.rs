@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use super::{Broker, SINGLE_EDITION};
+use super::Broker;
+use super::releases::{SINGLE_EDITION, TWO_EDITIONS};
 use crate::report::{Certainty, Showable, Shown};
-use crate::settings::{ANY, Edition, Releases, Version, v};
+use crate::settings::{Edition, Releases, Version, v};
 
 /// In the order of release.
 const BUILDS: &[(Version, Edition)] = include!(concat!(env!("OUT_DIR"), "/builds.rs"));
@@ -132,7 +133,7 @@ pub(crate) struct Tables {
 impl Tables {
     pub(super) fn of(broker: &Broker) -> Self {
         let mut tables = Self { builds: Builds::NONE, are_conclusive: broker.releases.is_some() };
-        let open_source = broker.candidates().overlap(Releases::up_to(v(5, 8, ANY)));
+        let open_source = broker.candidates().overlap(TWO_EDITIONS);
         for (edition, releases) in
             [(Edition::OpenSource, open_source), (Edition::Enterprise, Some(broker.candidates()))]
         {

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::releases::{SINGLE_EDITION, TWO_EDITIONS};
 use crate::hocon::Dialect;
 use crate::report::{Certainty, Showable};
-use crate::settings::{ANY, Edition, Releases, Settings, v};
+use crate::settings::{Edition, Releases, Settings, v};
 
 /// What is known of the broker that a manifest runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,9 +18,6 @@ pub(crate) struct Broker {
     pub is_official: bool,
 }
 
-/// The releases that have one edition, whatever the image is called.
-pub(crate) const SINGLE_EDITION: Releases = Releases::since(v(5, 9, 0));
-const TWO_EDITIONS: Releases = Releases::up_to(v(5, 8, ANY));
 /// What an image without a version may hold.
 const EMQX_5_AND_LATER: Releases = Releases::since(v(5, 0, 0));
 /// What `latest` may have been pulled as, now or for a long time past.

@@ -12,6 +12,7 @@ mod fault;
 mod image;
 mod listeners;
 mod lookup;
+pub(crate) mod releases;
 mod schema;
 mod suggest;
 #[cfg(test)]
@@ -25,7 +26,7 @@ pub(crate) use describe::remedy;
 pub(crate) use emqx4::emqx4_successor;
 pub(crate) use env::{Variable, variable_path};
 pub(crate) use fault::{Change, Conflict, Crash, Expected, Fault, FaultKind, LicenseFault};
-pub(crate) use image::{Broker, Reference, SINGLE_EDITION};
+pub(crate) use image::{Broker, Reference};
 pub(crate) use listeners::{Listener, ListenerGroup};
 pub(crate) use lookup::{builds_with, holds_text};
 pub(crate) use suggest::{Suggestion, is_flattened_path, suggest};

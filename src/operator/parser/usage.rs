@@ -3,9 +3,9 @@
 use super::Library;
 use super::tokens::Tokens;
 use crate::broker::Broker;
+use crate::broker::releases::REFUSES_READ_ONLY_ROOTS;
 use crate::operator::{Operator, releases};
 use crate::report::Certainty;
-use crate::settings::{Releases, v};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Usage {
@@ -24,9 +24,6 @@ pub(super) enum Printing {
     HotUpdates(&'static [&'static str]),
     Always,
 }
-
-/// These brokers cannot be told to skip read-only roots, so the operator cuts them out and prints the rest.
-const REFUSES_READ_ONLY_ROOTS: Releases = Releases::up_to(v(5, 6, crate::settings::ANY));
 
 impl Usage {
     /// `None` for the releases that have another parser, or none.

@@ -86,8 +86,6 @@ impl Shown {
         (is_name && has_value || key == "creationTimestamp").then(|| Self::name(key))
     }
 
-    
-
     fn cut(name: &str, end: usize) -> Self {
         let kept = text::one_line(&name[..end], LONGEST_NAME);
         Self([&*kept, if end < name.len() && !kept.ends_with("...") { "..." } else { "" }].concat().into())

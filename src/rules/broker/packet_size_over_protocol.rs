@@ -1,9 +1,9 @@
 use super::startup::{Startup, for_each_role};
 use crate::broker::bytes;
+use crate::broker::releases::ADVERTISES_ANY_PACKET_SIZE;
 use crate::hocon::Node;
 use crate::report::{Certainty, Edit, Finding, Fix, Severity, say};
 use crate::rules::{Check, Rule};
-use crate::settings::{Releases, v};
 
 rule! {
     /// `max_packet_size = 256MB` is one byte more than MQTT allows.
@@ -34,11 +34,10 @@ rule! {
     Rule::new("packet-size-over-protocol", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
 }
 
-const ADVERTISES_IT: Releases = Releases::up_to(v(5, 8, 4));
 const PROTOCOL_LIMIT: i128 = (1 << 28) - 1;
 
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
-    if startup.broker.is_in(ADVERTISES_IT) != Certainty::Always {
+    if startup.broker.is_in(ADVERTISES_ANY_PACKET_SIZE) != Certainty::Always {
         return;
     }
     let config = &startup.boot.config;

@@ -1,9 +1,9 @@
 use super::startup::{MOST_SUGGESTIONS, Startup, for_each_role};
 use crate::broker::ListenerGroup;
+use crate::broker::releases::NEEDS_DEFINED_ZONES;
 use crate::hocon::{Node, Value};
 use crate::report::{Certainty, Finding, Severity, Shown, say, text};
 use crate::rules::{Check, Rule};
-use crate::settings::{Releases, v};
 
 rule! {
     /// A listener names a zone that is not defined.
@@ -33,8 +33,6 @@ rule! {
     Rule::new("undefined-zone", Check::Cluster(|cluster, findings| for_each_role(cluster, findings, inspect)))
 }
 
-const WITHOUT_FALLBACK: Releases = Releases::since(v(5, 1, 0));
-
 pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
     let config = &startup.boot.config;
     let zones = config.get("zones");
@@ -52,7 +50,7 @@ pub(super) fn inspect(startup: &Startup, findings: &mut Vec<Finding>) {
         let Some(name) = zone.as_str().filter(|name| !is_defined(name)) else { continue };
         let key = listener.key() + ".zone";
         let Some(setting) = startup.setting(&key, zone.origin) else { continue };
-        let (severity, outcome) = match startup.broker.is_in(WITHOUT_FALLBACK) {
+        let (severity, outcome) = match startup.broker.is_in(NEEDS_DEFINED_ZONES) {
             Certainty::Always if listener.enabled == Certainty::Always => {
                 let may_be_stored = startup.cluster.is_some_and(|(cluster, _)| cluster.stored.is_some());
                 (

@@ -1,8 +1,8 @@
+use crate::broker::releases::READS_API_KEY_ROLES;
 use crate::operator::{Cluster, releases};
 use crate::report::{Certainty, Finding, say};
 use crate::resource::Part;
 use crate::rules::{Check, Rule};
-use crate::settings::{Releases, v};
 
 rule! {
     /// An entry of `bootstrapAPIKeys` gives no usable key.
@@ -63,8 +63,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 }
 
 fn has_false_role(cluster: &Cluster, entry: &Part) -> bool {
-    const READS_ROLES: Releases = Releases::since(v(5, 4, 0));
     let role = entry.get("secret").text().and_then(|secret| secret.split(':').nth(1));
     role.is_some_and(|role| !matches!(role, "" | "administrator" | "viewer" | "publisher" | "ns"))
-        && cluster.broker.is_in(READS_ROLES) == Certainty::Always
+        && cluster.broker.is_in(READS_API_KEY_ROLES) == Certainty::Always
 }

@@ -1,7 +1,9 @@
+use crate::broker::releases::{
+    EMQX_4, TWO_EDITIONS, UP_TO_5_1_0, WITHOUT_BASE_HOCON, WITHOUT_BOOTSTRAP_USERS,
+};
 use crate::operator::{Cluster, releases};
 use crate::report::{Certainty, Finding, Severity, say};
 use crate::rules::{Check, Rule};
-use crate::settings::{ANY, Releases, v};
 
 rule! {
     /// This operator release cannot manage this broker release.
@@ -38,12 +40,6 @@ rule! {
     Rule::new("broker-unsupported", Check::Cluster(check))
 }
 
-const EMQX_4: Releases = Releases::up_to(v(4, ANY, ANY));
-const WITHOUT_BOOTSTRAP_USERS: Releases = Releases::since(v(5, 1, 0));
-const BEFORE_V2BETA1: Releases = Releases::up_to(v(5, 1, 0));
-const WITHOUT_BASE_HOCON: Releases = Releases::up_to(v(5, 8, 3));
-const BEFORE_V2: Releases = Releases::up_to(v(5, 8, ANY));
-
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let (broker, operator) = (&cluster.broker, cluster.operator);
     let is = |releases| broker.is_in(releases) == Certainty::Always;
@@ -60,7 +56,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             "the operator cannot log in, and makes no replicants or listeners Service",
             "use EMQX 5.0, or operator 2.2 with v2beta1",
         )
-    } else if operator.is(releases::SERIES_2_2) && is(BEFORE_V2BETA1) {
+    } else if operator.is(releases::SERIES_2_2) && is(UP_TO_5_1_0) {
         (Severity::Warning, "roll-outs can stall with the old pods left running", "use EMQX 5.1.1 or later")
     } else if operator.is(releases::NEEDS_ENTERPRISE) && broker.is_open_source() == Certainty::Always {
         (
@@ -74,7 +70,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             "the broker does not read `base.hocon`, and starts without your config",
             "use EMQX 5.9 or later, or operator 2.2",
         )
-    } else if operator.is(releases::FROM_2_3) && is(BEFORE_V2) {
+    } else if operator.is(releases::FROM_2_3) && is(TWO_EDITIONS) {
         (Severity::Warning, "it is made for 5.9 and later", "use EMQX 5.9 or later, or operator 2.2")
     } else {
         return;

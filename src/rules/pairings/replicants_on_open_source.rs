@@ -1,7 +1,7 @@
+use crate::broker::releases::REPLICANTS_NEED_ENTERPRISE;
 use crate::operator::Cluster;
 use crate::report::{Certainty, Finding};
 use crate::rules::{Check, Rule};
-use crate::settings::{ANY, Releases, v};
 
 rule! {
     /// Open-source EMQX 5.8 has no replicants.
@@ -29,12 +29,11 @@ rule! {
     Rule::new("replicants-on-open-source", Check::Cluster(check))
 }
 
-const CORES_ONLY: Releases = Releases::between(v(5, 8, 0), v(5, 8, ANY));
-
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let broker = &cluster.broker;
     // A tag that floats beyond 5.8 has moved past it.
-    let Some(replicants) = cluster.replicants().filter(|_| broker.is_in(CORES_ONLY) == Certainty::Always)
+    let Some(replicants) =
+        cluster.replicants().filter(|_| broker.is_in(REPLICANTS_NEED_ENTERPRISE) == Certainty::Always)
     else {
         return;
     };

@@ -1,4 +1,5 @@
-use crate::broker::{Broker, SINGLE_EDITION};
+use crate::broker::Broker;
+use crate::broker::releases::SINGLE_EDITION;
 use crate::hocon::Value;
 use crate::operator::{Cluster, Pods};
 use crate::report::{Certainty, Finding, say};

@@ -1,9 +1,9 @@
 use super::{exposed_listeners, place};
 use crate::broker::Bind;
+use crate::broker::releases::REWRITES_BINDS;
 use crate::operator::{Cluster, releases};
 use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
-use crate::settings::{Releases, v};
 
 rule! {
     /// A bind that the broker takes gives the Service port 0.
@@ -30,9 +30,6 @@ rule! {
     /// ```
     Rule::new("unreadable-bind", Check::Cluster(check)).on(releases::FROM_2_2)
 }
-
-/// These brokers rewrite a bind as they load it, so what the operator gets from them may be readable.
-const REWRITES_BINDS: Releases = Releases::since(v(6, 2, 1));
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     for listener in exposed_listeners(cluster).filter(|listener| listener.port.number == Some(0)) {

@@ -1,9 +1,9 @@
 use super::{configs, replaces_cores};
+use crate::broker::releases::REFUSES_READ_ONLY_ROOTS;
 use crate::hocon::{Node, Value};
 use crate::operator::{Cluster, releases};
 use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
-use crate::settings::{ANY, Releases, v};
 
 rule! {
     /// A change to a root that is read only at boot takes no effect yet.
@@ -37,15 +37,13 @@ rule! {
     Rule::new("read-only-root-changed", Check::Change(check)).on(releases::BLUE_GREEN)
 }
 
-const CANNOT_SKIP_READ_ONLY_KEYS: Releases = Releases::up_to(v(5, 6, ANY));
-
 /// The roots that a live update leaves out.
 pub(super) fn read_only_roots(cluster: &Cluster) -> Vec<&'static str> {
     let mut roots = vec!["node", "cluster", "rpc"];
     if cluster.operator.is(releases::SERIES_2_3) {
         roots.extend(["durable_sessions", "durable_storage"]);
     } else if cluster.operator.is(releases::CUTS_DASHBOARD_FROM_UPDATES)
-        || cluster.broker.is_in(CANNOT_SKIP_READ_ONLY_KEYS) == Certainty::Always
+        || cluster.broker.is_in(REFUSES_READ_ONLY_ROOTS) == Certainty::Always
     {
         roots.push("dashboard");
     }

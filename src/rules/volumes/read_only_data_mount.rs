@@ -1,9 +1,9 @@
 use std::cell::LazyCell;
 
+use crate::broker::releases::COPIED_FROM_PEERS;
 use crate::operator::{Cluster, layout};
 use crate::report::{Certainty, Finding, Shown, say};
 use crate::rules::{Check, Rule};
-use crate::settings::{Releases, v};
 
 rule! {
     /// A read-only mount lies where a joining node unpacks its peer's data.
@@ -40,13 +40,6 @@ rule! {
     /// <https://github.com/emqx/emqx-operator/issues/1028>
     Rule::new("read-only-data-mount", Check::Cluster(check))
 }
-
-const COPIED_FROM_PEERS: [(&str, Releases); 4] = [
-    ("/opt/emqx/data/authz", Releases::ALL),
-    ("/opt/emqx/data/certs", Releases::ALL),
-    ("/opt/emqx/data/schemas", Releases::since(v(5, 10, 0))),
-    ("/opt/emqx/data/certs2", Releases::since(v(6, 1, 0))),
-];
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let has_peers =

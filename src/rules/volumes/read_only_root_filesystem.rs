@@ -1,7 +1,7 @@
+use crate::broker::releases::WRITES_ARCHIVE_TO_DISK;
 use crate::operator::Cluster;
 use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
-use crate::settings::{Releases, v};
 
 rule! {
     /// An early EMQX 5.0 cannot form a cluster on a read-only root filesystem.
@@ -33,8 +33,6 @@ rule! {
     /// <https://github.com/emqx/emqx/issues/9402>
     Rule::new("read-only-root-filesystem", Check::Cluster(check))
 }
-
-const WRITES_ARCHIVE_TO_DISK: Releases = Releases::between(v(5, 0, 2), v(5, 0, 12));
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let spec = &cluster.cores().template.spec;
