@@ -6,5 +6,7 @@ pub(crate) mod cli;
 pub(crate) mod js;
 #[cfg(feature = "kubewarden")]
 mod kubewarden;
+#[cfg(any(feature = "kubewarden", feature = "server"))]
+mod selection;
 #[cfg(feature = "server")]
 mod server;

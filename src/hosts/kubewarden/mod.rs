@@ -2,13 +2,14 @@
 //!
 //! The SDK's own request and settings parsers are not used, because their errors quote the whole payload.
 
-mod selection;
+use std::marker::PhantomData;
 
 use kubewarden_policy_sdk::response::ValidationResponse;
 use kubewarden_policy_sdk::settings::SettingsValidationResponse;
 use kubewarden_policy_sdk::{protocol_version_guest, wapc_guest};
 use serde_json::Value;
 
+use super::selection;
 use crate::{Settings, Verdict, review};
 
 const BAD_REQUEST: u16 = 400;
@@ -37,7 +38,7 @@ fn validate(payload: &[u8]) -> ValidationResponse {
 }
 
 fn verdict(payload: &[u8]) -> Result<Verdict, String> {
-    if let Some(selected) = selection::what_rules_read(payload) {
+    if let Some(selected) = selection::REQUEST_AND_SETTINGS.read(payload, PhantomData) {
         let verdict = judge(&selected)?;
         // The host would take whatever a mutated object lacks for a removal.
         if verdict.mutated_object.is_none() {

@@ -5,14 +5,14 @@
 
 use std::fmt;
 
+use serde::Deserializer;
 use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use crate::rules::Rule;
 
 #[derive(Clone, Copy)]
-enum Selection {
+pub(super) enum Selection {
     Whole,
     Fields(&'static [(&'static str, Selection)]),
     FieldsStartingWith(&'static str),
@@ -20,8 +20,10 @@ enum Selection {
 
 use Selection::{Fields, FieldsStartingWith, Whole};
 
-const PAYLOAD: Selection = Fields(&[("request", REQUEST), ("settings", Whole)]);
-const REQUEST: Selection = Fields(&[
+/// What Kubewarden passes to the module, and what a key for the Gatekeeper provider holds.
+pub(super) const REQUEST_AND_SETTINGS: Selection = Fields(&[("request", REQUEST), ("settings", Whole)]);
+pub(super) const REQUEST: Selection = Fields(&[
+    ("uid", Whole),
     ("operation", Whole),
     ("kind", Whole),
     ("subResource", Whole),
@@ -39,14 +41,18 @@ const METADATA: Selection = Fields(&[
     ("annotations", FieldsStartingWith(Rule::IGNORE_PREFIX)),
 ]);
 
-/// `None` if the payload has an unusual shape, and has to be read whole.
-pub(super) fn what_rules_read(payload: &[u8]) -> Option<Value> {
-    let mut json = serde_json::Deserializer::from_slice(payload);
-    let selected = PAYLOAD.deserialize(&mut json).ok()?;
-    json.end().ok().map(|()| selected)
-}
-
 impl Selection {
+    /// `whole` reads each part that is kept. `None` if it fails, or if the payload has an unusual shape.
+    pub(super) fn read<'de>(
+        self,
+        payload: &'de [u8],
+        whole: impl DeserializeSeed<'de, Value = Value> + Copy,
+    ) -> Option<Value> {
+        let mut json = serde_json::Deserializer::from_slice(payload);
+        let selected = Selector { selection: self, whole }.deserialize(&mut json).ok()?;
+        json.end().ok().map(|()| selected)
+    }
+
     fn within(self, key: &str) -> Option<Self> {
         match self {
             Whole => Some(Whole),
@@ -56,18 +62,23 @@ impl Selection {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Selection {
+struct Selector<W> {
+    selection: Selection,
+    whole: W,
+}
+
+impl<'de, W: DeserializeSeed<'de, Value = Value> + Copy> DeserializeSeed<'de> for Selector<W> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Value, D::Error> {
-        match self {
-            Whole => Value::deserialize(json),
+        match self.selection {
+            Whole => self.whole.deserialize(json),
             Fields(_) | FieldsStartingWith(_) => json.deserialize_option(self),
         }
     }
 }
 
-impl<'de> Visitor<'de> for Selection {
+impl<'de, W: DeserializeSeed<'de, Value = Value> + Copy> Visitor<'de> for Selector<W> {
     type Value = Value;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -86,8 +97,8 @@ impl<'de> Visitor<'de> for Selection {
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
         let mut kept = Map::new();
         while let Some(key) = entries.next_key::<String>()? {
-            if let Some(selection) = self.within(&key) {
-                kept.insert(key, entries.next_value_seed(selection)?);
+            if let Some(selection) = self.selection.within(&key) {
+                kept.insert(key, entries.next_value_seed(Self { selection, ..self })?);
             } else {
                 entries.next_value::<IgnoredAny>()?;
             }
