@@ -5,11 +5,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use emqx_policy::{Settings, review};
 use serde_json::{Value, json};
 
-use crate::{Server, creation, example, logged};
+use crate::{Server, creation, example, logged, provider_request};
 
 fn ask_provider(server: &Server, keys: Value) -> Result<Value> {
-    let request = json!({"apiVersion": "externaldata.gatekeeper.sh/v1beta1", "kind": "ProviderRequest", "request": {"keys": keys}});
-    Ok(server.client.post("/provider", &request)?.json()?["response"].take())
+    Ok(server.client.post("/provider", &provider_request(keys))?.json()?["response"].take())
 }
 
 #[test]

@@ -7,11 +7,31 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
+use super::log;
+use super::refusal::Refusal;
 use crate::{Severity, Verdict};
 
 pub(super) const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 type Counters = Family<[(&'static str, &'static str); 2], Counter>;
+
+/// What was full when a client was turned away.
+#[derive(Clone, Copy)]
+pub(super) enum Overload {
+    Buffers,
+    Queue,
+    Connections,
+}
+
+impl Overload {
+    pub(super) fn behind(refusal: &Refusal) -> Option<Self> {
+        match refusal {
+            Refusal::BuffersFull => Some(Self::Buffers),
+            Refusal::QueueFull => Some(Self::Queue),
+            _ => None,
+        }
+    }
+}
 
 pub(super) struct Metrics {
     registry: Registry,
@@ -19,6 +39,7 @@ pub(super) struct Metrics {
     durations: Histogram,
     reviews: Counters,
     findings: Counters,
+    overloads: Family<[(&'static str, &'static str); 1], Counter>,
     pub certificate_failures: Counter,
 }
 
@@ -30,13 +51,21 @@ impl Metrics {
             durations: Histogram::new(exponential_buckets(0.000_25, 4.0, 8)),
             reviews: Family::default(),
             findings: Family::default(),
+            overloads: Family::default(),
             certificate_failures: Counter::default(),
         };
-        let Self { registry, requests, durations, reviews, findings, certificate_failures } = &mut metrics;
+        let Self { registry, requests, durations, reviews, findings, overloads, certificate_failures } =
+            &mut metrics;
         registry.register("requests", "Requests for a review, by HTTP status", requests.clone());
         registry.register("request_duration_seconds", "Time to read and answer one", durations.clone());
         registry.register("reviews", "Resources judged", reviews.clone());
         registry.register("findings", "Findings reported", findings.clone());
+        registry.register("overloads", "Requests refused and connections closed for load", overloads.clone());
+        registry.register(
+            "dropped_log_lines",
+            "Lines that the log had no room for",
+            log::DROPPED_LINES.clone(),
+        );
         registry.register(
             "certificate_reload_failures",
             "Changes to the certificate files that could not be used",
@@ -59,6 +88,15 @@ impl Metrics {
             };
             self.findings.get_or_create(&[("rule", finding.rule), ("severity", severity)]).inc();
         }
+    }
+
+    pub(super) fn count_overload(&self, overload: Overload) {
+        let limit = match overload {
+            Overload::Buffers => "buffers",
+            Overload::Queue => "queue",
+            Overload::Connections => "connections",
+        };
+        self.overloads.get_or_create(&[("limit", limit)]).inc();
     }
 
     pub(super) fn text(&self) -> String {

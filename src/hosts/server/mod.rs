@@ -1,9 +1,19 @@
 //! `emqx-policy serve`: the Gatekeeper provider and the plain admission webhook, over HTTPS.
 
-mod connections;
+mod buffers;
+mod connection;
+mod endpoint;
+mod limits;
+mod listener;
 mod log;
 mod metrics;
+mod open_connections;
+mod progress;
 mod provider;
+mod queue;
+mod reader;
+mod refusal;
+mod reviews;
 mod routes;
 mod tls;
 mod webhook;
@@ -12,10 +22,9 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, io, thread};
+use std::{fmt, io};
 
 use serde_json::json;
-use tokio::net::TcpListener;
 
 use crate::Settings;
 
@@ -39,9 +48,9 @@ pub(crate) struct Args {
     #[arg(long)]
     mutate: bool,
     /// The largest request body; the default holds both objects of the largest update
-    #[arg(long, value_name = "BYTES", default_value_t = 8 << 20)]
+    #[arg(long, value_name = "BYTES", default_value_t = limits::DEFAULT_BODY_BYTES)]
     max_body: usize,
-    /// How long a handshake or a request may take
+    /// How long a handshake, a header, a request or the sending of its answer may take
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
     timeout: u16,
     /// How long to go on accepting connections after SIGTERM, while the Service forgets this pod
@@ -71,27 +80,25 @@ impl std::error::Error for Error {}
 
 /// Serves until SIGTERM or SIGINT. `settings` are the webhook's: Gatekeeper sends its own with each request.
 pub(crate) fn run(args: Args, settings: Settings) -> Result<(), Error> {
-    // Judging is all computation, so more threads than cores would only hold more requests in memory.
-    let judges = thread::available_parallelism().map_or(1, usize::from).max(2);
+    log::start().map_err(Error::System)?;
     let runtime =
-        tokio::runtime::Builder::new_multi_thread().max_blocking_threads(judges).enable_all().build();
-    runtime.map_err(Error::System)?.block_on(serve(args, settings))
+        tokio::runtime::Builder::new_multi_thread().worker_threads(limits::threads()).enable_all().build();
+    let outcome = runtime.map_err(Error::System)?.block_on(serve(args, settings));
+    log::flush();
+    outcome
 }
 
 async fn serve(args: Args, mut settings: Settings) -> Result<(), Error> {
     settings.mutate |= args.mutate;
     let files = tls::Files { certificate: args.tls_cert, key: args.tls_key, client_ca: args.client_ca };
-    let routes = Arc::new(routes::Routes::new(
-        webhook::Webhook::new(&settings),
-        routes::Limits {
-            body_bytes: args.max_body,
-            time: Duration::from_secs(args.timeout.into()),
-            needs_client_certificate: files.client_ca.is_some(),
-        },
-    ));
+    let limits = limits::Limits { body_bytes: args.max_body, time: Duration::from_secs(args.timeout.into()) };
+    let metrics = Arc::new(metrics::Metrics::new());
+    let reviews = reviews::Reviews::start(webhook::Webhook::new(&settings), limits, Arc::clone(&metrics))
+        .map_err(Error::System)?;
+    let routes = Arc::new(routes::Routes::new(reviews, limits, metrics, files.client_ca.is_some()));
     let tls = tls::watch(files, routes.metrics.certificate_failures.clone()).map_err(Error::Certificates)?;
     let stop = stop_signal().map_err(Error::System)?;
-    let listener = TcpListener::bind(args.listen).await.map_err(|fault| Error::Listen(args.listen, fault))?;
+    let listener = listener::bind(args.listen).map_err(|fault| Error::Listen(args.listen, fault))?;
     let address = listener.local_addr().map_err(Error::System)?;
     log::info(
         "listening",
@@ -105,7 +112,7 @@ async fn serve(args: Args, mut settings: Settings) -> Result<(), Error> {
         routes.start_draining();
         tokio::time::sleep(delay).await;
     };
-    let abandoned = connections::serve(listener, tls, Arc::clone(&routes), stop_accepting).await;
+    let abandoned = listener::serve(listener, tls, Arc::clone(&routes), stop_accepting).await;
     log::info("stopped", json!({"abandonedConnections": abandoned}));
     Ok(())
 }

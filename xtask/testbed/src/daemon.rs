@@ -1,4 +1,5 @@
 use std::fs;
+use std::io::{self, PipeReader};
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -14,9 +15,20 @@ pub struct Daemon {
 }
 
 impl Daemon {
-    pub fn start(mut command: Command) -> Result<Self> {
+    pub fn start(command: Command) -> Result<Self> {
         let log = NamedTempFile::new()?;
-        command.stdin(Stdio::null()).stdout(log.as_file().try_clone()?).stderr(log.as_file().try_clone()?);
+        let stderr = log.as_file().try_clone()?;
+        Self::spawn(command, log, stderr)
+    }
+
+    /// Its standard error goes to a pipe, which the caller may leave unread.
+    pub fn start_piped(command: Command) -> Result<(Self, PipeReader)> {
+        let (reader, writer) = io::pipe()?;
+        Ok((Self::spawn(command, NamedTempFile::new()?, writer)?, reader))
+    }
+
+    fn spawn(mut command: Command, log: NamedTempFile, stderr: impl Into<Stdio>) -> Result<Self> {
+        command.stdin(Stdio::null()).stdout(log.as_file().try_clone()?).stderr(stderr);
         let child = command.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?;
         Ok(Self { command, child, log })
     }

@@ -65,6 +65,7 @@ impl Client {
         let socket = TcpStream::connect(self.address)?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(PATIENCE))?;
+        socket.set_write_timeout(Some(PATIENCE))?;
         let tls = ClientConnection::new(Arc::clone(&self.config), self.address.ip().into())?;
         Ok(Connection(BufReader::new(StreamOwned::new(tls, socket))))
     }
@@ -85,6 +86,14 @@ impl Connection {
         Ok(self)
     }
 
+    pub fn post_in_chunks(&mut self, path: &str, body: &str) -> Result<Response> {
+        self.send(&format!("POST {path} HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"))?;
+        for chunk in body.as_bytes().chunks(10_000) {
+            self.send(&format!("{:x}\r\n{}\r\n", chunk.len(), str::from_utf8(chunk)?))?;
+        }
+        self.send("0\r\n\r\n")?.receive()
+    }
+
     /// Sends the head of a POST, and leaves the body to the caller.
     pub fn begin_post(&mut self, path: &str, length: usize) -> Result<&mut Self> {
         self.send(&format!(
@@ -95,6 +104,12 @@ impl Connection {
     pub fn post(&mut self, path: &str, body: &impl ToString) -> Result<Response> {
         let body = body.to_string();
         self.begin_post(path, body.len())?.send(&body)?.receive()
+    }
+
+    /// Waits until an answer begins, and leaves it unread.
+    pub fn wait_for_answer(&mut self) -> Result<()> {
+        ensure!(!self.0.fill_buf()?.is_empty(), "the server hung up");
+        Ok(())
     }
 
     pub fn receive(&mut self) -> Result<Response> {

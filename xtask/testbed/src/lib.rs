@@ -8,7 +8,7 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 pub use daemon::Daemon;
 pub use https::{Client, Connection, Response};
@@ -31,6 +31,12 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Result<T>) -> Resu
             }
         }
     }
+}
+
+/// Raises the limit on open files, for this process and those that it starts later.
+pub fn allow_open_files(count: u64) -> Result<()> {
+    ensure!(rlimit::increase_nofile_limit(count)? >= count, "this test needs {count} open files");
+    Ok(())
 }
 
 /// A loopback address on which nothing listens at the moment.
