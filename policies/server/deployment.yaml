@@ -47,10 +47,13 @@ spec:
           readinessProbe:
             httpGet: {scheme: HTTPS, port: https, path: /readyz}
             periodSeconds: 5
+            timeoutSeconds: 3
           livenessProbe:
             httpGet: {scheme: HTTPS, port: https, path: /healthz}
+            timeoutSeconds: 3
           resources:
-            requests: {cpu: 50m, memory: 32Mi}
+            # The limit covers all of the server's own limits at once: see "Limits" in docs/webhook.md.
+            requests: {cpu: 50m, memory: 128Mi}
             limits: {memory: 512Mi}
           securityContext:
             allowPrivilegeEscalation: false
