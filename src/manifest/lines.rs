@@ -12,6 +12,11 @@ pub(crate) fn end(text: &str, offset: usize) -> usize {
     offset.min(text.len()) + line.trim_end_matches('\r').len()
 }
 
+/// The offset at which the next line begins, or the text ends.
+pub(crate) fn next(text: &str, offset: usize) -> usize {
+    text.get(offset..).and_then(|rest| rest.find('\n')).map_or(text.len(), |newline| offset + newline + 1)
+}
+
 /// How far the offset is from the start of its line, which before a key or a dash is its indentation.
 pub(crate) fn column(text: &str, offset: usize) -> usize {
     offset - start(text, offset)

@@ -1,76 +1,130 @@
 //! Adding and removing the members of a mapping or a sequence.
 
+use std::ops::Range;
+
 use super::Splice;
-use super::render::Manner;
+use super::page::Page;
 use crate::manifest::lines;
-use crate::manifest::yaml::Layout;
+use crate::manifest::yaml::{Entry, Layout, Node};
 use crate::report::Span;
 
-/// An anchor, a comment or a line break may stand between a dash and its item.
-pub(super) fn dash_before(text: &str, item: usize) -> usize {
-    let mut end = item;
-    loop {
-        let start = lines::start(text, end);
-        let line = Span::new(start, end).of(text);
-        let dashes = line.len() - line.trim_start_matches([' ', '-']).len();
-        match line[..dashes].rfind('-') {
-            Some(dash) => return start + dash,
-            None if start == 0 => return item,
-            None => end = start - 1,
-        }
-    }
-}
-
-/// A mapping or sequence that is not empty, and where each of its members is written.
+/// A mapping or sequence that is not empty.
 pub(super) struct Collection<'c> {
-    pub text: &'c str,
-    pub manner: &'c Manner,
-    pub span: Span,
-    pub members: &'c [Span],
-    pub layout: Layout,
+    page: &'c Page<'c>,
+    span: Span,
+    layout: Layout,
+    /// In a block, a member runs to the end of its last line.
+    members: Vec<Span>,
 }
 
-impl Collection<'_> {
+impl<'c> Collection<'c> {
+    pub(super) fn of_entries(page: &'c Page, span: Span, layout: Layout, entries: &[Entry]) -> Self {
+        Self::new(page, span, layout, entries.iter().map(|entry| (entry.key_span.start(), &entry.value)))
+    }
+
+    pub(super) fn of_items(page: &'c Page, span: Span, layout: Layout, items: &[Node]) -> Self {
+        let start = |item: &Node| match layout {
+            Layout::Block => page.dash_before(item.span.start()),
+            Layout::Flow => item.span.start(),
+        };
+        Self::new(page, span, layout, items.iter().map(|item| (start(item), item)))
+    }
+
+    fn new<'n>(
+        page: &'c Page,
+        span: Span,
+        layout: Layout,
+        members: impl Iterator<Item = (usize, &'n Node)>,
+    ) -> Self {
+        let mut collection = Self { page, span, layout, members: Vec::new() };
+        for (start, value) in members {
+            let member = match layout {
+                Layout::Block => Span::new(start, page.last_line_end(value)),
+                // With its anchor or tag.
+                Layout::Flow => {
+                    let previous = collection.members.last().map_or(span.start() + 1, |last| last.end());
+                    Span::new(collection.token_after(previous).min(start), value.span.end())
+                }
+            };
+            collection.members.push(member);
+        }
+        collection
+    }
+
+    fn first_start(&self) -> usize {
+        self.members.first().unwrap_or(&self.span).start()
+    }
+
     pub(super) fn indent(&self) -> usize {
-        lines::column(self.text, self.members.first().unwrap_or(&self.span).start())
+        self.page.column(self.first_start())
+    }
+
+    /// Where the next member begins, or the closing bracket is.
+    fn token_after(&self, member_end: usize) -> usize {
+        let next = self.page.next_token(member_end);
+        if self.page.text[next..].starts_with(',') { self.page.next_token(next + 1) } else { next }
     }
 
     /// Puts members before the one with this index, or after the last.
-    pub(super) fn insert(&self, index: usize, written: &[String]) -> Splice {
-        let first = self.members.first().unwrap_or(&self.span);
+    pub(super) fn insert(&self, index: usize, written: &[String]) -> Vec<Splice> {
+        let (page, line) = (self.page, self.page.manner.line(self.indent()));
         let separator = match self.layout {
-            Layout::Block => self.manner.line(self.indent()),
-            Layout::Flow if lines::start(self.text, first.start()) > self.span.start() => {
-                format!(",{}", self.manner.line(self.indent()))
-            }
+            Layout::Block => line.clone(),
+            Layout::Flow if page.begins_line(self.first_start()) => format!(",{line}"),
             Layout::Flow => ", ".to_owned(),
         };
         let joined = written.join(&separator);
-        match index.checked_sub(1).map(|previous| self.members[previous].end()) {
-            None => Splice::insertion(first.start(), joined + &separator),
-            Some(end) if self.layout == Layout::Flow => Splice::insertion(end, separator + &joined),
-            Some(end) => Splice::insertion(lines::end(self.text, end), separator + &joined),
+        let Some(end) = index.checked_sub(1).map(|previous| self.members[previous].end()) else {
+            return vec![Splice::insertion(self.first_start(), joined + &separator)];
+        };
+        if self.layout == Layout::Block {
+            return vec![Splice::insertion(page.past_deeper_comments(end, self.indent()), line + &joined)];
+        }
+        // A comment stays on the line of the member that it is about.
+        let line_end = lines::end(page.text, end);
+        match page.comments.within(Span::new(end, line_end)).first() {
+            Some(comment) => match page.text[end..comment.start()].trim() {
+                "" => vec![Splice::insertion(end, ",".into()), Splice::insertion(line_end, line + &joined)],
+                "," => vec![Splice::insertion(line_end, line + &joined + ",")],
+                _ => vec![Splice::insertion(end, separator + &joined)],
+            },
+            None => vec![Splice::insertion(end, separator + &joined)],
         }
     }
 
-    pub(super) fn remove(&self, index: usize) -> Splice {
-        let member = self.members[index];
-        let line_start = lines::start(self.text, member.start());
-        let begins_line = Span::new(line_start, member.start()).of(self.text).trim().is_empty();
-        let (previous, next) =
-            (index.checked_sub(1).map(|previous| self.members[previous]), self.members.get(index + 1));
-        let span = match (previous, next) {
-            _ if self.layout == Layout::Block && begins_line => {
-                let rest = self.text.get(member.end()..).unwrap_or_default();
-                Span::new(
-                    line_start,
-                    member.end() + rest.find('\n').map_or(rest.len(), |newline| newline + 1),
-                )
-            }
-            (_, Some(next)) => Span::new(member.start(), next.start()),
-            (Some(previous), None) => Span::new(previous.end(), member.end()),
-            (None, None) => member,
+    /// Removes neighbouring members, which must not be all. Their comments stay where they were.
+    pub(super) fn remove(&self, indices: Range<usize>) -> Splice {
+        let page = self.page;
+        let removed = self.members[indices.start].to(self.members[indices.end - 1]);
+        let is_last = indices.end == self.members.len();
+        let next = match self.members.get(indices.end) {
+            Some(next) => next.start(),
+            None if self.layout == Layout::Block => removed.end(),
+            None => self.span.end() - 1,
         };
-        Splice { span, text: String::new() }
+        // JSON allows no comma after the last member. Where there are comments, this is not JSON.
+        if let Some(previous) = self.members[..indices.start].last()
+            && is_last
+            && self.layout == Layout::Flow
+            && page.comments.within(Span::new(previous.end(), next)).is_empty()
+        {
+            return Splice { span: Span::new(previous.end(), removed.end()), text: String::new() };
+        }
+        if page.begins_line(removed.start())
+            && (self.layout == Layout::Block || self.ends_line(removed, next))
+        {
+            let whole_lines =
+                Span::new(lines::start(page.text, removed.start()), lines::next(page.text, removed.end()));
+            let text = page.comment_lines(page.comments.within(whole_lines), page.column(removed.start()));
+            return Splice { span: whole_lines, text };
+        }
+        page.replace_after_comments(Span::new(removed.start(), next), page.column(next), "")
+    }
+
+    /// Whether the comma after a member, if it has one, is on its last line, and what follows is not.
+    fn ends_line(&self, member: Span, next: usize) -> bool {
+        let (line_end, comma) =
+            (lines::end(self.page.text, member.end()), self.page.next_token(member.end()));
+        next > line_end && (comma == next || comma < line_end)
     }
 }

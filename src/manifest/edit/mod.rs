@@ -1,22 +1,33 @@
 //! Makes a YAML document say something else with as few changes as possible, keeping its comments and layout.
 //!
 //! Each pass makes the edits that cannot get in each other's way, then reads the document again. Only a text
-//! that reads as exactly what was wanted is returned.
+//! that reads as exactly what was wanted, and still has every comment, is returned.
 
+mod block;
 mod collection;
+mod comments;
+mod page;
+#[cfg(test)]
+mod properties;
 mod render;
+mod replacement;
 mod string;
 mod structure;
+mod surplus;
 #[cfg(test)]
 mod tests;
 
 use serde_json::Value;
 
-use super::yaml;
+use super::yaml::{self, Node};
 use crate::report::Span;
+use page::Page;
+use structure::Edits;
 
-/// A pass removes one entry from each collection, so this also bounds how many can go from one.
+/// A collection takes up to three passes, however many members change: to add, to remove, and to look inside.
 const MAX_PASSES: usize = 200;
+/// For so many passes aliases are written out one at a time, since one may make others needless.
+const PATIENT_PASSES: usize = 20;
 
 struct Splice {
     span: Span,
@@ -29,33 +40,52 @@ impl Splice {
     }
 }
 
-/// How a string is changed.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Which strings are changed line by line, in the style that they have. The others are written anew.
+#[derive(Clone, Copy)]
 enum Strings {
-    /// Line by line, in the style that it has.
-    InPlace,
-    /// As a whole, in a style that can hold it.
-    Rewritten,
+    All,
+    Blocks,
+    None,
+}
+
+impl Strings {
+    fn keeps_style_of(self, node: &Node) -> bool {
+        match self {
+            Self::All => true,
+            Self::Blocks => node.is_block_scalar(),
+            Self::None => false,
+        }
+    }
 }
 
 /// `None` if no such edit was found.
 pub(super) fn reconcile(document: &str, wanted: &Value) -> Option<String> {
-    attempt(document, wanted, Strings::InPlace).or_else(|| attempt(document, wanted, Strings::Rewritten))
+    [Strings::All, Strings::Blocks, Strings::None]
+        .into_iter()
+        .find_map(|strings| attempt(document, wanted, strings))
 }
 
 fn attempt(document: &str, wanted: &Value, strings: Strings) -> Option<String> {
     let mut text = document.to_owned();
-    let mut previous = None;
-    for _ in 0..MAX_PASSES {
+    let (mut previous, mut comments) = (None, None);
+    for pass in 0..MAX_PASSES {
         let root = yaml::load(&text, Span::new(0, text.len())).ok()?;
-        let current = root.to_json();
+        let (page, current) = (Page::new(&text, &root), root.to_json());
+        if *comments.get_or_insert_with(|| page.comments.sorted()) != page.comments.sorted() {
+            return None;
+        }
         if current == *wanted {
             return Some(text);
         }
         if previous.as_ref() == Some(&current) {
             return None;
         }
-        text = apply(&text, structure::pass(&text, &root, &current, wanted, strings))?;
+        let Edits { mut splices, last_resorts } = structure::pass(&page, &root, &current, wanted, strings);
+        if splices.is_empty() {
+            let count = if pass < PATIENT_PASSES { 1 } else { last_resorts.len() };
+            splices.extend(last_resorts.into_iter().take(count).flatten());
+        }
+        text = apply(&text, splices)?;
         previous = Some(current);
     }
     None

@@ -2,53 +2,58 @@
 
 use similar::{Algorithm, DiffTag};
 
-use super::Splice;
+use super::page::Page;
 use super::render::Manner;
+use super::{Splice, block};
 use crate::manifest::lines;
 use crate::manifest::yaml::{Kind, Node, ScalarMap, ScalarStyle};
 use crate::report::Span;
 
-/// `key_indent` is that of the string's key. `None` if its style cannot hold the new text.
-pub(super) fn edit(
-    text: &str,
-    node: &Node,
-    new: &str,
-    key_indent: usize,
-    manner: &Manner,
-) -> Option<Vec<Splice>> {
+/// `key` is the string's key, if that is in a block mapping. `None` if its style cannot hold the new text.
+pub(super) fn edit(page: &Page, node: &Node, key: Option<Span>, new: &str) -> Option<Vec<Splice>> {
     let Kind::Scalar(value, style) = &node.kind else { return None };
+    let (text, manner, is_block) = (page.text, &page.manner, node.is_block_scalar());
     let (old, map) = (value.as_str()?, ScalarMap::new(text, node)?);
-    let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
+    if *style == ScalarStyle::Plain && (new.contains('\n') || new.is_empty())
+        || is_block && new.trim().is_empty()
+    {
+        return None;
+    }
+    let outer_indent = page.column(match key {
+        Some(key) => key.start(),
+        None if is_block => page.dash_before(node.span.start()),
+        None => node.span.start(),
+    });
     let indent = if is_block && !old.trim().is_empty() {
         let first = old.len() - old.trim_start().len();
-        lines::column(text, map.source(Span::new(first, first)).start())
-            .checked_sub(lines::column(old, first))?
+        page.column(map.source(Span::new(first, first)).start()).checked_sub(lines::column(old, first))?
     } else {
-        key_indent + manner.step
+        outer_indent + manner.step
     };
-    if *style == ScalarStyle::Plain && (new.contains('\n') || new.is_empty()) {
-        return None;
+    let mut splices = Vec::new();
+    if is_block {
+        splices.push(block::header(text, node, new, indent.checked_sub(outer_indent)?)?);
     }
     let writer = Writer { new, style: *style, indent, manner };
     let (old_ends, new_ends) = (line_ends(old), line_ends(new));
-    let mut splices = Vec::new();
+    let (mut from, mut to) = (0..0, 0..0);
     for change in
         similar::capture_diff_slices(Algorithm::Myers, &pieces(old, &old_ends), &pieces(new, &new_ends))
     {
-        let (tag, from, to) = change.as_tag_tuple();
-        if tag != DiffTag::Equal {
+        (from, to) =
+            (from.end..from.end + change.old_range().len(), to.end..to.end + change.new_range().len());
+        if change.tag() != DiffTag::Equal {
             let span = Span::new(map.after(old_ends[from.start]), map.after(old_ends[from.end]));
             splices
                 .push(Splice { span, text: writer.write(Span::new(new_ends[to.start], new_ends[to.end])) });
         }
     }
-    let (old_tail, new_tail) = (&old[old.trim_end().len()..], &new[new.trim_end().len()..]);
-    if old_tail != new_tail {
+    if block::tail(old) != block::tail(new) {
+        let start = map.after(old.len());
         splices.push(if is_block {
-            chomping(text, node, new_tail)?
+            block::ending(text, node, start, new, indent, manner)
         } else {
-            let span =
-                Span::new(map.after(old.len()), node.span.end() - usize::from(*style != ScalarStyle::Plain));
+            let span = Span::new(start, node.span.end() - usize::from(*style != ScalarStyle::Plain));
             Splice { span, text: writer.write(Span::new(new.trim_end().len(), new.len())) }
         });
     }
@@ -66,20 +71,12 @@ fn line_ends(text: &str) -> Vec<usize> {
     ends
 }
 
-fn pieces<'t>(text: &'t str, ends: &[usize]) -> Vec<&'t str> {
-    ends.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect()
-}
-
-/// A block's header says whether its last line break counts.
-fn chomping(text: &str, node: &Node, tail: &str) -> Option<Splice> {
-    let header = node.span.of(text).split(char::is_whitespace).next()?;
-    let indicator = match tail {
-        "" => "-",
-        "\n" => "",
-        _ => return None,
-    };
-    let span = Span::new(node.span.start(), node.span.start() + header.len());
-    Some(Splice { span, text: header.replace(['+', '-'], "") + indicator })
+/// Each line with the white space before it. How that is spelt depends on how the line above begins, if there is one.
+fn pieces<'t>(text: &'t str, ends: &[usize]) -> Vec<(Option<bool>, &'t str)> {
+    let is_indented = |end: usize| text[lines::start(text, end)..].starts_with(char::is_whitespace);
+    ends.windows(2)
+        .map(|pair| ((pair[0] > 0).then(|| is_indented(pair[0])), &text[pair[0]..pair[1]]))
+        .collect()
 }
 
 struct Writer<'w> {

@@ -1,9 +1,8 @@
-use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
 
-fn value_of(text: &str) -> Value {
+pub(super) fn value_of(text: &str) -> Value {
     yaml::load(text, Span::new(0, text.len())).unwrap().to_json()
 }
 
@@ -33,7 +32,7 @@ fn entries_are_added_in_the_documents_own_manner() {
 
 #[test]
 fn entries_and_items_are_removed_with_their_lines_only() {
-    becomes("a: 1\nb:\n  c: 2 # gone\n# kept\nd: 3\n", "a: 1\n# kept\nd: 3\n");
+    becomes("a: 1\nb:\n  c: 2\n# kept\nd: 3\n", "a: 1\n# kept\nd: 3\n");
     becomes("l:\n- a: 1\n  b: 2\n- &x\n  c: 3\n- d\n", "l:\n- b: 2\n- d\n");
     becomes("a: {b: 1, c: 2, d: [1, 2, 3]}\n", "a: {c: 2, d: [1, 2]}\n");
     becomes("a:\n  b: 1\nl:\n- 1\nz: 1\n", "a: {}\nl: []\nz: 1\n");
@@ -84,29 +83,58 @@ fn an_edit_that_would_break_an_alias_is_refused() {
     assert_eq!(reconcile("a: &a 1\nb: *a\n", &json!({"b": 1})), None);
 }
 
-fn any_value() -> impl Strategy<Value = Value> {
-    let leaf = prop_oneof![
-        Just(Value::Null),
-        any::<bool>().prop_map(Value::from),
-        (0..3).prop_map(Value::from),
-        "[ab #:'\"é\n-]{0,8}".prop_map(Value::from),
-    ];
-    leaf.prop_recursive(3, 16, 3, |inner| {
-        prop_oneof![
-            prop::collection::vec(inner.clone(), 0..3).prop_map(Value::from),
-            prop::collection::btree_map("[abc]", inner, 0..3).prop_map(|fields| fields.into_iter().collect()),
-        ]
-    })
+#[test]
+fn comments_between_a_key_and_its_value_stay() {
+    becomes("a: # one\n  # two\n  {} # three\n", "a: # one\n  # two\n  # three\n  b: 1\n");
+    becomes("a: &x   # one\n  []\n", "a: &x   # one\n  - 1\n");
+    becomes("a:\n  # one\n  1 # two\n", "a:\n  # one\n  2 # two\n");
+    becomes("a: { # one\n  }\n", "a: # one\n  b: 1\n");
+    becomes("l:\n- a: # one\n    # two\n    b\n", "l:\n# two\n- a: | # one\n    b\n    c\n");
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(6), failure_persistence: None, cases: 2000, ..ProptestConfig::default() })]
+#[test]
+fn comments_on_what_is_removed_from_a_block_stay() {
+    becomes("a: |\n  x\nb: # one\n  c: '# no' # two\nd: 3\n", "a: |\n  x\n# one\n# two\nd: 3\n");
+    becomes("l:\n- a: 1 # one\n  # two\n  b: 2\n", "l:\n- # one\n  # two\n  b: 2\n");
+    becomes("l: # one\n  # two\n  - a # three\nz: 1\n", "l: [] # one\n  # two\n  # three\nz: 1\n");
+    becomes("a: | # one\n  # no\nz: 1\n", "# one\nz: 1\n");
+}
 
-    #[test]
-    fn any_document_without_anchors_can_be_made_to_say_anything(before in any_value(), after in any_value(), as_json: bool) {
-        let (before, after) = (json!({"k": before, "z": 1}), json!({"k": after, "z": 1}));
-        let text = if as_json { format!("{before:#}") } else { serde_norway::to_string(&before).unwrap() };
-        prop_assert_eq!(&value_of(&text), &before);
-        prop_assert_eq!(reconcile(&text, &after).map(|edited| value_of(&edited)), Some(after), "{}", text);
-    }
+#[test]
+fn comments_in_brackets_stay_with_their_members() {
+    let list = "l: [\n  a, # one\n  # two\n  b,\n  c # three\n]\n";
+    becomes(list, "l: [\n  # one\n  # two\n  b,\n  c # three\n]\n");
+    becomes(list, "l: [\n  a, # one\n  # two\n  c # three\n]\n");
+    becomes(list, "l: [\n  a, # one\n  # two\n  b,\n  # three\n]\n");
+    becomes(list, "l: [\n  a, # one\n  x,\n  # two\n  b,\n  c, # three\n  z\n]\n");
+    becomes("m: {\n  a: 1, # one\n}\n", "m: {\n  a: 1, # one\n  b: 2,\n}\n");
+    becomes("l: [a, # one\n  &b b]\n", "l: [ # one\n  &b b]\n");
+}
+
+#[test]
+fn what_is_added_goes_below_the_comments_and_blank_lines_of_what_is_there() {
+    becomes("a:\n  b: 1\n  # c: 2\n# next\n", "a:\n  b: 1\n  # c: 2\nd: |\n  e\n  f\n# next\n");
+    becomes("a: |+\n  b\n\n", "a: |+\n  b\n\nc: 1\n");
+}
+
+#[test]
+fn a_block_stays_one_however_its_text_begins_and_ends() {
+    becomes("k: | # one\n  {\n    a\n  }\nz: 1\n", "k: |2+ # one\n\n    a\n\nz: 1\n");
+    becomes("k: |\n    { a\n    b }\n", "k: |4\n     a\n    b \n");
+    becomes("l:\n- >-\n  {\n   a\n", "l:\n- >2-\n   a\n");
+    becomes("k: |+\n  a\n\nz: 1\n", "k: |\n  a\n\n  b\nz: 1\n");
+}
+
+#[test]
+fn a_string_that_must_change_its_style_leaves_a_block_its_own() {
+    becomes("a: b\nk: >\n    c\n    d\n\n    e,\n", "a: \"\\\"b\\\"\"\nk: >\n    c\n    d\n\n    e\n");
+}
+
+#[test]
+fn hundreds_of_members_can_go_and_hundreds_of_aliases_can_be_written_out() {
+    let repeated =
+        |lines: &str| (0..2 * MAX_PASSES).map(|at| lines.replace('N', &at.to_string())).collect::<String>();
+    becomes(&repeated("aN: 1\nbN: 2\n"), &repeated("bN: 2\n"));
+    becomes(&repeated("- name: ''\n- name: aN\n  v: 1\n"), &repeated("- name: aN\n  v: 2\n"));
+    becomes(&format!("a: &a 1\n{}", repeated("bN: *a\n")), &format!("a: &a 2\n{}", repeated("bN: 1\n")));
 }

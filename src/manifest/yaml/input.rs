@@ -63,6 +63,15 @@ fn surrogate_pair(text: &str) -> Option<(char, usize)> {
     Some((character, escapes.len()))
 }
 
+/// The first offset from this one on that is in neither white space nor a comment.
+pub(crate) fn next_token(text: &str, offset: usize) -> usize {
+    let mut rest = text.get(offset..).unwrap_or_default().trim_ascii_start();
+    while rest.starts_with('#') {
+        rest = rest.trim_start_matches(|next| next != '\n').trim_ascii_start();
+    }
+    text.len() - rest.len()
+}
+
 /// The offset just after the quote that closes the one at `start`.
 pub(super) fn end_of_quoted(text: &str, start: usize) -> Option<usize> {
     let bytes = text.as_bytes();

@@ -7,7 +7,7 @@ use saphyr_parser::{Event, Parser, StrInput, Tag};
 use serde_json::Value;
 
 use super::error::{Cause, Error};
-use super::input::{Input, end_of_quoted};
+use super::input::{Input, end_of_quoted, next_token};
 use super::{Entry, Kind, Layout, Mapping, Node, ScalarStyle, resolve};
 use crate::manifest::lines;
 use crate::report::Span;
@@ -219,8 +219,12 @@ impl<'t> Loader<'t> {
     }
 
     fn extent(&self, opening: Span, last: Option<&Node>, closing: Span, bracket: char) -> (Span, Layout) {
-        if opening.of(self.file).starts_with(bracket) && closing.of(self.file).starts_with([']', '}']) {
-            (Span::new(opening.start(), closing.start() + 1), Layout::Flow)
+        // The parser ends a mapping at its trailing comma, if it has one.
+        let has_comma = closing.of(self.file).starts_with(',');
+        let last_at = if has_comma { next_token(self.file, closing.start() + 1) } else { closing.start() };
+        let is_closed = Span::new(last_at, last_at + 1).of(self.file).starts_with([']', '}']);
+        if opening.of(self.file).starts_with(bracket) && is_closed {
+            (Span::new(opening.start(), last_at + 1), Layout::Flow)
         } else {
             (opening.to(last.map_or(opening, |last| last.span)), Layout::Block)
         }

@@ -14,6 +14,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 pub(crate) use error::Error;
+pub(crate) use input::next_token;
 pub(crate) use load::load;
 pub(crate) use position::ScalarMap;
 pub(crate) use saphyr_parser::ScalarStyle;
@@ -90,6 +91,21 @@ impl Node {
             Kind::Scalar(value, _) => value.as_str(),
             _ => None,
         }
+    }
+
+    /// Whether it is written with `|` or `>`.
+    pub(crate) fn is_block_scalar(&self) -> bool {
+        matches!(self.kind, Kind::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded))
+    }
+
+    /// The innermost node that ends where this one does.
+    pub(crate) fn last_descendant(&self) -> &Self {
+        let last = match &self.kind {
+            Kind::Sequence(items, Layout::Block) => items.last(),
+            Kind::Mapping(mapping, Layout::Block) => mapping.entries.last().map(|entry| &entry.value),
+            _ => None,
+        };
+        last.map_or(self, Self::last_descendant)
     }
 
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
