@@ -1,11 +1,12 @@
-//! `emqx-policy check` against kubeconform, which checks only a resource's shape.
+//! `emqx-policy check` against kubeconform, which checks only a resource's shape, and the memory of `fix`.
 
 use std::fs;
+use std::io::{self, Read};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::figures::{self, Bar};
 use crate::inputs;
@@ -13,8 +14,14 @@ use crate::server::is_on_path;
 
 const FILES: usize = 1_000;
 const RESOURCES_IN_A_FILE: usize = 10;
+const LIST_ITEMS: usize = 10_000;
 
 pub fn run(cli: &Path, upstream: Option<&Path>) -> Result<()> {
+    check(cli, upstream)?;
+    fix_lists(cli)
+}
+
+fn check(cli: &Path, upstream: Option<&Path>) -> Result<()> {
     let count = FILES * RESOURCES_IN_A_FILE;
     let measure = format!("Checking {count} resources, against kubeconform");
     let Some(upstream) = upstream.filter(|_| is_on_path("kubeconform")) else {
@@ -45,6 +52,52 @@ pub fn run(cli: &Path, upstream: Option<&Path>) -> Result<()> {
     let times = figures::race(3, [&mut || admits_all(&mut ours), &mut || admits_all(&mut theirs)])?;
     figures::ratio_row(&measure, times, Bar::AtMost(1.0));
     Ok(())
+}
+
+fn fix_lists(cli: &Path) -> Result<()> {
+    let item = format!("- {}\n", inputs::TYPICAL.trim_end().replace('\n', "\n  "));
+    let yaml = format!("apiVersion: v1\nitems:\n{}kind: List\n", item.repeat(LIST_ITEMS));
+    let json = json!({"apiVersion": "v1", "items": vec![inputs::typical()?; LIST_ITEMS], "kind": "List"});
+    let folder = tempfile::tempdir()?;
+    let list = folder.path().join("list");
+    for (format, text) in [("YAML", yaml), ("JSON", format!("{json:#}"))] {
+        fs::write(&list, &text)?;
+        let (for_diff, for_write) =
+            (memory_of_fix(cli, &list, &[])?, memory_of_fix(cli, &list, &["--write"])?);
+        figures::row(
+            &format!("Fixing a List of {LIST_ITEMS} resources as {format}: memory"),
+            &format!(
+                "{} MB of text; {for_diff:.0} MB for the diff, {for_write:.0} MB to write",
+                text.len() / 1_000_000
+            ),
+            for_diff.max(for_write),
+            " MB",
+            Bar::AtMost(200.0),
+        );
+    }
+    Ok(())
+}
+
+/// The peak, in MB.
+fn memory_of_fix(cli: &Path, list: &Path, flags: &[&str]) -> Result<f64> {
+    let mut fix = Command::new(cli)
+        .arg("fix")
+        .arg(list)
+        .args(flags)
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()?;
+    let mut notes = fix.stderr.take().context("no standard error")?;
+    // It lists its fixes when the work is done, and cannot end before they are read.
+    notes.read_exact(&mut [0])?;
+    let peak = figures::memory_of(fix.id(), "VmHWM");
+    let said = io::read_to_string(notes)?;
+    let summary = said.lines().last().unwrap_or_default();
+    ensure!(
+        fix.wait()?.success() && summary.contains(&format!("{LIST_ITEMS} fixes")),
+        "`fix` said: {summary}"
+    );
+    Ok(peak? / 1e6)
 }
 
 fn write_manifests(folder: &Path) -> Result<()> {

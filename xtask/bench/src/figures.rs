@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 pub const MIB: f64 = (1 << 20) as f64;
 
@@ -32,6 +32,13 @@ pub fn race<const SIDES: usize>(
 pub fn percentile(times: &mut [Duration], percent: usize) -> Duration {
     times.sort_unstable();
     times.get(times.len() * percent / 100).copied().unwrap_or_default()
+}
+
+/// A figure such as `VmRSS` from the status of a running process, in bytes.
+pub fn memory_of(process: u32, figure: &str) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
+    let line = status.lines().find_map(|line| line.strip_prefix(figure)?.strip_prefix(':'));
+    Ok(line.with_context(|| format!("no {figure}"))?.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0)
 }
 
 pub fn time(duration: Duration) -> String {

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use rustls::pki_types::CertificateDer;
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 
-use crate::figures::MIB;
+use crate::figures::{self, MIB};
 
 pub fn is_on_path(program: &str) -> bool {
     env::var_os("PATH")
@@ -76,9 +76,7 @@ impl Server {
 
     /// In MiB, as Linux reports it.
     pub fn resident_memory(&self) -> Result<f64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
-        Ok(line.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0 / MIB)
+        Ok(figures::memory_of(self.process.id(), "VmRSS")? / MIB)
     }
 }
 
