@@ -28,6 +28,8 @@ pub(crate) struct Checker {
 pub(crate) struct Report {
     #[serde(flatten)]
     pub identity: Identity,
+    #[serde(rename = "patch", skip_serializing_if = "std::ops::Not::not")]
+    pub is_patch: bool,
     pub allowed: bool,
     /// Their spans, lines and columns are those in the file.
     pub findings: Vec<Finding>,
@@ -54,9 +56,14 @@ impl Checker {
         if self.flux { Reading::FluxFile } else { Reading::File }
     }
 
+    /// A patch replaces nothing by itself.
+    pub(super) fn stored(&self, source: &Source, identity: &Identity) -> Option<&Value> {
+        self.old.get(identity).filter(|_| !source.is_patch)
+    }
+
     pub(crate) fn check(&self, source: &Source, resource: &Resource) -> Report {
         let identity = resource.identity();
-        let old = self.old.get(&identity);
+        let old = self.stored(source, &identity);
         let object = resource.to_json();
         let passed_over = count_left_to_flux(&object, self.reading());
         let is_not_judged = crate::resource::Resource::of(&object, self.reading()).is_none()
@@ -81,6 +88,7 @@ impl Checker {
         let allowed = findings.iter().all(|finding| finding.severity != Severity::Error);
         Report {
             identity,
+            is_patch: source.is_patch,
             allowed,
             findings,
             defaults,
@@ -115,9 +123,11 @@ impl Case<'_> {
         // An API version that is gone stops even an unchanged file.
         of_old.retain(|finding| finding.rule != UNSERVED_API_VERSION);
         let prune_and_judge = |object: &mut Value| {
-            let crd::Faults { mut findings, intended } = crd::check_and_prune(object, self.settings);
+            let is_fragment = self.source.is_patch;
+            let check = if is_fragment { crd::check_and_prune_patch } else { crd::check_and_prune };
+            let crd::Faults { mut findings, intended } = check(object, self.settings);
             findings.extend(duplicates::find(self.source, self.resource.node, object));
-            let subject = Subject { object, old: old.as_ref(), reading: self.reading, is_fragment: false };
+            let subject = Subject { object, old: old.as_ref(), reading: self.reading, is_fragment };
             (
                 admission::judge(
                     subject,

@@ -1,5 +1,7 @@
 //! From a file's bytes to text, and back to the same bytes.
 
+use std::borrow::Cow;
+
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
 /// How a text was stored, so that a fix can store it in the same way.
@@ -53,16 +55,19 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> 
 
 impl Encoding {
     /// `None` if writing the text would lose bytes of the original.
-    pub(crate) fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let mut stored = String::from_iter(self.has_mark.then_some(BYTE_ORDER_MARK));
-        stored.push_str(text);
-        if self.has_bare_returns {
-            stored = stored.replace('\n', "\r");
+    pub(crate) fn encode(self, text: &str) -> Option<Cow<'_, [u8]>> {
+        let mut stored = Cow::Borrowed(text);
+        if self.has_mark {
+            stored.to_mut().insert(0, BYTE_ORDER_MARK);
         }
-        (!self.is_damaged).then(|| match self.units {
-            Units::Utf8 => stored.into_bytes(),
-            Units::Utf16LittleEndian => stored.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Units::Utf16BigEndian => stored.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        if self.has_bare_returns {
+            stored = stored.replace('\n', "\r").into();
+        }
+        (!self.is_damaged).then(|| match (self.units, stored) {
+            (Units::Utf8, Cow::Borrowed(stored)) => stored.as_bytes().into(),
+            (Units::Utf8, Cow::Owned(stored)) => stored.into_bytes().into(),
+            (Units::Utf16LittleEndian, stored) => stored.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            (Units::Utf16BigEndian, stored) => stored.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         })
     }
 }

@@ -3,16 +3,22 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Checker, Identity, Problem, Source, edit};
+use super::source::Document;
+use super::{Checker, Identity, Problem, Source, edit, patch};
 use crate::admission::{self, Subject};
 use crate::report::{AppliedFix, Span};
+use crate::settings::{Level, Settings};
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Fixed {
-    /// The whole file. A document with a problem is left as it was.
+    /// The whole file. A document that cannot be read is left as it was.
     pub text: String,
     pub fixes: Vec<FileFix>,
+    /// What could not be read, and the fixes that could not be written.
     pub problems: Vec<Problem>,
+    /// How many of the problems are such fixes.
+    #[serde(skip)]
+    pub unwritten: usize,
     /// How many resources were looked at.
     #[serde(skip)]
     pub resources: usize,
@@ -24,19 +30,37 @@ pub(crate) struct FileFix {
     pub resource: Identity,
     #[serde(flatten)]
     pub fix: AppliedFix,
+    /// Where the resource begins.
+    #[serde(skip)]
+    offset: usize,
+}
+
+/// The fixes that a document calls for.
+struct Draft {
+    fixes: Vec<FileFix>,
+    /// `None` if they cannot all be written.
+    text: Option<String>,
 }
 
 impl Checker {
     pub(crate) fn fix(&self, source: &Source) -> Fixed {
         let mut fixed = Fixed::default();
         let mut copied = 0;
-        for document in source.documents() {
-            match self.fix_document(source, document, &mut fixed) {
-                Ok(Some(text)) => {
-                    fixed.text.extend([Span::new(copied, document.start()).of(source.text), &text]);
-                    copied = document.end();
+        for span in source.documents() {
+            let read = source.fold_parts(
+                span,
+                || (Fixed::default(), copied),
+                |(fixed, copied), part| {
+                    fixed.text.push_str(Span::new(*copied, part.span.start()).of(source.text));
+                    self.fix_document(source, part, fixed);
+                    *copied = part.span.end();
+                },
+            );
+            match read {
+                Ok((document, end)) => {
+                    fixed.append(document);
+                    copied = end;
                 }
-                Ok(None) => {}
                 Err(problem) => fixed.problems.push(problem),
             }
         }
@@ -44,41 +68,94 @@ impl Checker {
         fixed
     }
 
-    /// The document's new text, if there is anything to fix.
-    fn fix_document(
-        &self,
-        source: &Source,
-        span: Span,
-        fixed: &mut Fixed,
-    ) -> Result<Option<String>, Problem> {
-        let document = source.read(span)?;
+    fn fix_document(&self, source: &Source, document: &Document, fixed: &mut Fixed) {
+        let mut made = self.draft(source, document, &self.settings);
+        if made.text.is_none() {
+            // Rules are let in one by one, so that one whose fix cannot be written does not hold up the others.
+            let due = std::mem::take(&mut made.fixes);
+            let mut held_back: Vec<&'static str> = Vec::new();
+            for FileFix { fix, .. } in &due {
+                if !held_back.contains(&fix.rule) {
+                    held_back.push(fix.rule);
+                }
+            }
+            for rule in held_back.clone() {
+                let others: Vec<_> = held_back.iter().copied().filter(|other| *other != rule).collect();
+                let draft = self.draft(source, document, &without(&self.settings, &others));
+                if draft.text.is_some() {
+                    (made, held_back) = (draft, others);
+                }
+            }
+            for unwritten in due.iter().filter(|due| held_back.contains(&due.fix.rule)) {
+                fixed.problems.push(unwritten.as_problem(source));
+                fixed.unwritten += 1;
+            }
+        }
+        fixed.text.push_str(made.text.as_deref().unwrap_or(document.span.of(source.text)));
+        fixed.fixes.extend(made.fixes);
+        fixed.resources += document.resources().len();
+    }
+
+    fn draft(&self, source: &Source, document: &Document, settings: &Settings) -> Draft {
         let (mut wanted, mut fixes) = (None, Vec::new());
         for resource in document.resources() {
-            fixed.resources += 1;
-            let identity = resource.identity();
+            let (identity, offset) = (resource.identity(), resource.node.span.start());
             let subject = Subject {
                 object: &resource.to_json(),
-                old: self.old.get(&identity),
+                old: self.stored(source, &identity),
                 reading: self.reading(),
-                is_fragment: false,
+                is_fragment: source.is_patch,
             };
-            let (mended, applied) = admission::fix(subject, &self.settings);
+            let (mended, applied) = admission::fix(subject, settings);
             if !applied.is_empty()
                 && let Some(place) =
                     member(wanted.get_or_insert_with(|| document.root.to_json()), &resource.indices)
             {
                 *place = mended;
-                fixes.extend(applied.into_iter().map(|fix| FileFix { resource: identity.clone(), fix }));
+                fixes.extend(applied.into_iter().map(|fix| FileFix {
+                    resource: identity.clone(),
+                    fix,
+                    offset,
+                }));
             }
         }
-        let Some(wanted) = wanted else { return Ok(None) };
-        let text = edit::reconcile(span.of(source.text), &wanted).ok_or_else(|| {
-            let message = "the fixes cannot be written without changing what else this document says";
-            source.problem(span.start(), message, "make them by hand: `emqx-policy check` says what to write")
-        })?;
-        fixed.fixes.extend(fixes);
-        Ok(Some(text))
+        let text = document.span.of(source.text);
+        let written = |mut wanted| {
+            if let Some(with_directives) = &document.with_directives {
+                patch::restore_directives(with_directives, &mut wanted)?;
+            }
+            edit::reconcile(text, &wanted)
+        };
+        Draft { fixes, text: wanted.map_or_else(|| Some(text.to_owned()), written) }
     }
+}
+
+impl Fixed {
+    fn append(&mut self, next: Self) {
+        self.text.push_str(&next.text);
+        self.fixes.extend(next.fixes);
+        self.problems.extend(next.problems);
+        self.unwritten += next.unwritten;
+        self.resources += next.resources;
+    }
+}
+
+impl FileFix {
+    fn as_problem(&self, source: &Source) -> Problem {
+        let AppliedFix { rule, field, .. } = &self.fix;
+        let message = format!(
+            "{}, {field}: the fix for `{rule}` cannot be written without changing something else in this document",
+            self.resource
+        );
+        source.problem(self.offset, message, "make it by hand: `emqx-policy check` says what to write")
+    }
+}
+
+fn without(settings: &Settings, rules: &[&'static str]) -> Settings {
+    let mut settings = settings.clone();
+    settings.levels.retain(|(rule, _)| !rules.contains(rule));
+    settings.levels.extend(rules.iter().map(|&rule| (rule, Level::Off)));
+    settings
 }
 
 /// The resource at these indices of nested lists.

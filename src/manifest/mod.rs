@@ -8,9 +8,12 @@ mod edit;
 #[cfg(feature = "cli")]
 pub(crate) mod encoding;
 mod fix;
+#[cfg(feature = "cli")]
+mod kustomization;
 pub(crate) mod lines;
 mod locate;
 mod overview;
+mod patch;
 mod settings_file;
 mod source;
 mod stored;
@@ -23,4 +26,8 @@ pub(crate) use source::{Identity, Problem, Resource, Source};
 pub(crate) use stored::Stored;
 pub(crate) use upgrade::Upgrade;
 #[cfg(feature = "cli")]
-pub(crate) use {fix::Fixed, overview::Overview};
+pub(crate) use {
+    fix::Fixed,
+    kustomization::{Patch, listed_patches},
+    overview::Overview,
+};

@@ -2,13 +2,15 @@
 
 use serde::Serialize;
 
-use super::crd;
 use super::yaml::{self, Kind, Node};
+use super::{crd, patch};
 use crate::report::{LineIndex, Shown, Span};
 
 /// The text of a file.
 pub(crate) struct Source<'t> {
     pub text: &'t str,
+    /// A kustomization lists it as a patch, so its resources are only parts.
+    pub is_patch: bool,
     lines: LineIndex<'t>,
 }
 
@@ -24,7 +26,11 @@ pub(crate) struct Problem {
 }
 
 pub(crate) struct Document {
+    pub(super) span: Span,
+    /// Of a patch, what it sets.
     pub(super) root: Node,
+    /// A patch as it is written.
+    pub(super) with_directives: Option<Node>,
 }
 
 /// An EMQX or Rebalance resource in a document.
@@ -46,7 +52,7 @@ const HELM_ACTIONS: [&str; 5] = [".Values.", ".Release.", ".Chart.", "include \"
 
 impl<'t> Source<'t> {
     pub(crate) fn new(text: &'t str) -> Self {
-        Self { text, lines: LineIndex::new(text) }
+        Self { text, is_patch: false, lines: LineIndex::new(text) }
     }
 
     /// The line and the column, both from 1.
@@ -61,7 +67,10 @@ impl<'t> Source<'t> {
 
     pub(crate) fn read(&self, document: Span) -> Result<Document, Problem> {
         let unreadable = |error: yaml::Error| self.problem(error.offset, error.message(), error.help());
-        let read = Document { root: yaml::load(self.text, document).map_err(unreadable)? };
+        let mut root = yaml::load(self.text, document).map_err(unreadable)?;
+        let stated = self.is_patch.then(|| patch::without_directives(&root));
+        let with_directives = stated.map(|stated| std::mem::replace(&mut root, stated));
+        let read = Document { span: document, root, with_directives };
         let may_be_template = document.of(self.text).contains("{{");
         for Resource { node, .. } in read.resources() {
             if let Some(sops) = node.entry("sops").filter(|sops| sops.value.get("mac").is_some()) {
@@ -77,6 +86,24 @@ impl<'t> Source<'t> {
             }
         }
         Ok(read)
+    }
+
+    /// Reads a list one item at a time if it can, and any other document whole.
+    pub(crate) fn fold_parts<T>(
+        &self,
+        document: Span,
+        start: impl Fn() -> T,
+        add: impl Fn(&mut T, &Document),
+    ) -> Result<T, Problem> {
+        let fold = |parts: &[Span]| {
+            let mut folded = start();
+            parts.iter().try_for_each(|&part| self.read(part).map(|part| add(&mut folded, &part)))?;
+            Ok(folded)
+        };
+        match yaml::list_items(self.text, document) {
+            Some(items) => fold(&items).or_else(|_| fold(&[document])),
+            None => fold(&[document]),
+        }
     }
 
     pub(super) fn problem(&self, offset: usize, message: impl Into<String>, help: &str) -> Problem {

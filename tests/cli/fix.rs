@@ -1,6 +1,9 @@
 //! Fixing files.
 
 use std::fs;
+use std::process::Command;
+
+use serde_json::json;
 
 use crate::{Folder, HEAD, emqx, piped};
 
@@ -106,4 +109,94 @@ fn secrets_on_a_line_without_their_key_are_left_out_of_the_diff() {
         let diff = piped("fix -", emqx(&format!("  config:\n    data: |\n      {config}\n"))).stdout;
         assert!(diff.contains("may hold a secret") && !diff.contains("Heron42x"), "{diff}");
     }
+}
+
+/// The empty pull secret cannot go, since a later field has an alias to it.
+const ANCHORED: &str = "  imagePullSecrets:\n    - &unnamed {name: \"\"}\n    - name: registry\n  coreTemplate:\n    spec:\n      replicas: 2\n      envFrom: [{secretRef: *unnamed}]\n";
+
+#[test]
+fn a_fix_that_cannot_be_written_is_an_error_and_holds_up_no_other() {
+    let file =
+        |comma| emqx(&format!("{ANCHORED}  config: {{data: \"mqtt {{ max_inflight = 64{comma} }}\"}}\n"));
+    let run = piped("fix - --write", file(","));
+    assert_eq!((run.code, run.stdout), (2, file("")));
+    for said in
+        ["spec.imagePullSecrets[0]", "`empty-pull-secret`", "Made 1 fix.", "1 fix could not be written."]
+    {
+        assert!(run.stderr.contains(said), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn there_is_nothing_to_fix_only_if_all_is_read_and_well() {
+    let files = [
+        ("anchored.yaml", emqx(ANCHORED)),
+        ("locked.yaml", emqx(BROKEN)),
+        ("denied.yaml", emqx("  replicantTemplate: {}\n")),
+        ("broken.yaml", emqx("  config: [\n")),
+    ];
+    let folder = Folder::with(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
+    let mut permissions = fs::metadata(folder.path("locked.yaml")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(folder.path("locked.yaml"), permissions).unwrap();
+    let expected = [
+        (2, "1 fix could not be written."),
+        (2, "2 fixes could not be written."),
+        (1, "No fix can be made automatically."),
+        (2, "not everything could be read"),
+    ];
+    for ((name, text), (code, said)) in files.iter().zip(expected) {
+        let run = folder.run(&format!("fix {name} --write"));
+        assert!(run.stderr.contains(said) && !run.stderr.contains("Nothing to fix"), "{}", run.stderr);
+        assert_eq!((run.code, &folder.read(name)), (code, text));
+    }
+}
+
+#[test]
+fn a_manifest_that_does_not_reach_standard_output_is_an_error() {
+    // Another test's child may hold the reading end for a moment, so the manifest is more than a pipe holds.
+    let folder = Folder::with(&[("a.yaml", &(emqx(BROKEN) + &"# more\n".repeat(20_000)))]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_emqx-policy"));
+    command
+        .args(["fix", "-", "--write"])
+        .stdin(fs::File::open(folder.path("a.yaml")).unwrap())
+        .stdout(writer);
+    let output = command.output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(said.contains("cannot write the output") && !said.contains("Made"), "{said}");
+    assert_eq!(output.status.code(), Some(2));
+}
+
+#[test]
+fn hundreds_of_entries_are_removed() {
+    let file = |empty| {
+        let secrets: String = (0..300).map(|at| format!("{empty}    - name: registry-{at}\n")).collect();
+        emqx(&format!("  imagePullSecrets:\n{secrets}"))
+    };
+    assert_eq!(piped("fix - --write", file("    - name: \"\"\n")).stdout, file(""));
+}
+
+#[test]
+fn a_list_whose_items_share_an_anchor_is_fixed_as_a_whole() {
+    let list = |spec| {
+        let first = emqx(spec).replace("spec:\n  image", "spec: &spec\n  image");
+        let second = "{apiVersion: apps.emqx.io/v2beta1, kind: EMQX, metadata: {name: other}, spec: *spec}";
+        format!("kind: List\nitems:\n- {}\n- {second}\n", first.trim_end().replace('\n', "\n  "))
+    };
+    let run = piped("fix - --write", list(BROKEN));
+    assert!(run.stderr.contains("Made 4 fixes."), "{}", run.stderr);
+    assert_eq!(run.stdout, list(MENDED));
+}
+
+#[test]
+fn a_list_in_json_stays_as_it_was_printed() {
+    let list = |data: &str| {
+        let item = json!({"apiVersion": "apps.emqx.io/v2beta1", "kind": "EMQX", "metadata": {"name": "é"},
+            "spec": {"image": "emqx/emqx:5.8.9", "config": {"data": data}}});
+        format!("{:#}\n", json!({"items": [item, {"kind": "Service"}, item], "kind": "List"}))
+    };
+    let fixed = piped("fix - --write", list("mqtt { max_inflight = 64, }")).stdout;
+    assert_eq!(fixed, list("mqtt { max_inflight = 64 }"));
 }

@@ -8,6 +8,7 @@ mod incidents;
 mod input;
 mod options;
 mod output;
+mod patches;
 mod upstream;
 
 use std::fs;

@@ -8,7 +8,7 @@ use super::input::Paths;
 use super::options::{self, JudgingArgs};
 use super::outcomes::{self, Outcomes};
 use super::output::{self, counted, inert};
-use super::{Status, github, sarif};
+use super::{Status, github, patches, sarif};
 use crate::manifest::{Checker, Report, Upgrade};
 use crate::report::Severity;
 use crate::settings::{Releases, Version};
@@ -73,10 +73,11 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     match args.format {
         Format::Human => output::print(|out| human(out, &files, args))?,
         Format::Json => output::print_json(&outcomes::Json::of(&files))?,
-        Format::Sarif => output::print_json(&sarif::log(diagnostics(&files)))?,
+        Format::Sarif => output::print_json(&sarif::log(diagnostics(&files), outcomes::patches(&files)))?,
         Format::Github => output::print(|out| {
             diagnostics(&files)
                 .try_for_each(|diagnostic| writeln!(out, "{}", github::annotation(&diagnostic)))?;
+            outcomes::patches(&files).try_for_each(|file| writeln!(out, "{}", github::patch_notice(file)))?;
             writeln!(out, "{}", summary(&files, args))
         })?,
     }
@@ -140,6 +141,7 @@ fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> 
             counted(errors + warnings - shown, "more finding")
         )?;
     }
+    outcomes::patches(files).try_for_each(|file| writeln!(out, "{}\n", patches::note(file)))?;
     writeln!(out, "{}", summary(files, args))
 }
 

@@ -1,16 +1,17 @@
 //! `emqx-policy fix`.
 
-use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Status;
 use super::diagnostic::{Diagnostic, Failure};
 use super::diff::diff;
 use super::input::{File, Paths, is_standard_input};
 use super::options::JudgingArgs;
-use super::outcomes;
 use super::output::{self, counted, inert};
+use super::replace::replace;
+use super::{outcomes, patches};
+use crate::manifest::encoding::Encoding;
 use crate::manifest::{Checker, Fixed, Problem, Source};
 
 const EXAMPLES: &str = "\
@@ -39,11 +40,13 @@ pub(super) struct Args {
     judging: JudgingArgs,
 }
 
+#[derive(Default)]
 struct Outcome {
     file: String,
+    is_patch: bool,
+    /// Without its text.
     fixed: Fixed,
-    /// What goes to standard output.
-    printed: Vec<u8>,
+    diff: String,
     /// The resources that are still denied in the file as it is left.
     denied: usize,
 }
@@ -51,8 +54,11 @@ struct Outcome {
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let checker = args.judging.checker(&args.inputs, args.old.as_deref())?;
     let outcomes = args.inputs.map(|file| fix_file(file, &checker, args));
-    output::print(|out| outcomes.iter().try_for_each(|outcome| out.write_all(&outcome.printed)))?;
-    for Outcome { file, fixed, .. } in &outcomes {
+    output::print(|out| outcomes.iter().try_for_each(|outcome| out.write_all(outcome.diff.as_bytes())))?;
+    for Outcome { file, is_patch, fixed, .. } in &outcomes {
+        if *is_patch {
+            output::note(&patches::note(file));
+        }
         for made in &fixed.fixes {
             let said = format!("{file}: {}, {}: {}", made.resource, made.fix.field, made.fix.summary);
             output::note(&format!("fix[{}]: {}", made.fix.rule, inert(&said)));
@@ -61,19 +67,29 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     }
     let total = |part: fn(&Outcome) -> usize| outcomes.iter().map(part).sum::<usize>();
     let (fixes, denied) = (total(|outcome| outcome.fixed.fixes.len()), total(|outcome| outcome.denied));
+    let (unwritten, problems) =
+        (total(|outcome| outcome.fixed.unwritten), total(|outcome| outcome.fixed.problems.len()));
     outcomes::note_if_none(total(|outcome| outcome.fixed.resources), outcomes.len());
-    output::note(&match (fixes, args.write) {
-        (0, _) => "Nothing to fix.".to_owned(),
-        (_, true) => format!("Made {}.", counted(fixes, "fix")),
-        (_, false) => format!("Found {}; run with --write to change the files.", counted(fixes, "fix")),
-    });
+    match (fixes, unwritten) {
+        (0, 0) if problems > 0 => {
+            output::note("No fix was made, and not everything could be read or written.")
+        }
+        (0, 0) if denied > 0 => output::note("No fix can be made automatically."),
+        (0, 0) => output::note("Nothing to fix."),
+        (0, _) => {}
+        _ if args.write => output::note(&format!("Made {}.", counted(fixes, "fix"))),
+        _ => output::note(&format!("Found {}; run with --write to change the files.", counted(fixes, "fix"))),
+    }
+    if unwritten > 0 {
+        output::note(&format!("{} could not be written.", counted(unwritten, "fix")));
+    }
     if denied > 0 && (args.write || fixes == 0) {
         output::note(&format!(
             "{} would still be denied; `emqx-policy check` says why.",
             counted(denied, "resource")
         ));
     }
-    Ok(match (total(|outcome| outcome.fixed.problems.len()), denied) {
+    Ok(match (problems, denied) {
         (0, 0) => Status::Allowed,
         (0, _) => Status::Denied,
         _ => Status::Unreadable,
@@ -81,69 +97,59 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
 }
 
 fn fix_file(file: File, checker: &Checker, args: &Args) -> Outcome {
-    let mut outcome = Outcome { file: file.name, fixed: Fixed::default(), printed: Vec::new(), denied: 0 };
-    let (original, encoding) = match file.content {
+    let mut outcome = Outcome { file: file.name.clone(), ..Outcome::default() };
+    let (original, encoding) = match &file.content {
         Ok(content) => content,
         Err(problem) => {
-            outcome.fixed.problems.push(problem);
+            outcome.fixed.problems.push(problem.clone());
             return outcome;
         }
     };
-    let mut fixed = checker.fix(&Source::new(&original));
-    let stored = || {
-        encoding
-            .encode(&fixed.text)
-            .ok_or_else(|| io::Error::other("it holds bytes that are not valid UTF-8, which would be lost"))
-    };
-    let written = if !args.write {
-        outcome.printed =
-            diff(&outcome.file, &original, &fixed.text, output::shows_source(args.show_source)).into();
-        Ok(false)
-    } else if is_standard_input(&file.path) {
-        stored().map(|bytes| outcome.printed = bytes).map(|()| true)
-    } else if fixed.fixes.is_empty() {
-        Ok(false)
-    } else {
-        stored().and_then(|bytes| replace(&file.path, &bytes)).map(|()| true)
-    };
-    outcome.denied = count_denied(checker, if matches!(written, Ok(true)) { &fixed.text } else { &original });
-    if let Err(error) = written {
-        fixed.fixes.clear();
-        fixed.problems.push(Problem::new(
-            format!("cannot write the file: {error}"),
-            "it is unchanged; mend that, or make the fixes by hand",
-        ));
+    let mut fixed = checker.fix(&file.source(original));
+    let text = std::mem::take(&mut fixed.text);
+    let mut as_left = original;
+    if !args.write {
+        outcome.diff = diff(&file.name, original, &text, output::shows_source(args.show_source));
+    } else if !fixed.fixes.is_empty() || is_standard_input(&file.path) {
+        match write(&file, &text, *encoding) {
+            Ok(()) => as_left = &text,
+            Err(problem) => {
+                fixed.unwritten += std::mem::take(&mut fixed.fixes).len();
+                fixed.problems.push(problem);
+            }
+        }
     }
-    Outcome { fixed, ..outcome }
+    Outcome {
+        is_patch: file.is_our_patch(fixed.resources),
+        denied: count_denied(checker, &file.source(as_left)),
+        fixed,
+        ..outcome
+    }
 }
 
-fn count_denied(checker: &Checker, text: &str) -> usize {
-    let source = Source::new(text);
-    let documents = source.documents().into_iter().filter_map(|span| source.read(span).ok());
-    documents
-        .map(|document| {
-            document.resources().iter().filter(|resource| !checker.check(&source, resource).allowed).count()
+fn write(file: &File, text: &str, encoding: Encoding) -> Result<(), Problem> {
+    let lossy = || io::Error::other("it holds bytes that are not valid UTF-8, which would be lost");
+    let bytes = encoding.encode(text).ok_or_else(lossy);
+    if is_standard_input(&file.path) {
+        // Unlike a report, a manifest is of no use to a reader that stops early.
+        let mut out = io::stdout().lock();
+        bytes.and_then(|bytes| out.write_all(&bytes)).and_then(|()| out.flush()).map_err(|error| {
+            Problem::new(format!("cannot write the output: {error}"), "do not use what was written of it")
         })
-        .sum()
+    } else {
+        bytes.and_then(|bytes| replace(&file.path, &bytes)).map_err(|error| {
+            let help = "it is unchanged; mend that, or make the fixes by hand";
+            Problem::new(format!("cannot write the file: {error}"), help)
+        })
+    }
 }
 
-/// Replaces a file in one step, so that a crash or a full disk leaves the old one whole. A link stays a link.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&path)?;
-    if !metadata.is_file() || metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only, or not a regular file"));
-    }
-    let mut replacement = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    replacement.write_all(bytes)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and only root, as in a container, needs to.
-        let _ = fchown(replacement.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-    }
-    replacement.as_file().set_permissions(metadata.permissions())?;
-    replacement.as_file().sync_all()?;
-    replacement.persist(&path)?;
-    Ok(())
+fn count_denied(checker: &Checker, source: &Source) -> usize {
+    let in_document = |span| {
+        source.fold_parts(span, usize::default, |denied, part| {
+            *denied +=
+                part.resources().iter().filter(|resource| !checker.check(source, resource).allowed).count();
+        })
+    };
+    source.documents().into_iter().flat_map(in_document).sum()
 }

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::outcomes::Outcomes;
+use super::patches::Patches;
 use crate::manifest::encoding::{self, Encoding};
-use crate::manifest::{Problem, Resource, Source};
+use crate::manifest::{Patch, Problem, Resource, Source};
 use crate::resource::GROUP;
 
 pub(super) const STANDARD_INPUT: &str = "-";
@@ -30,6 +31,7 @@ pub(super) struct File {
     /// The path as it is shown.
     pub name: String,
     pub content: Result<(String, Encoding), Problem>,
+    patch: Option<Patch>,
 }
 
 impl Paths {
@@ -47,7 +49,10 @@ impl Paths {
         let is_wanted = |file: &File| {
             !self.skip_unrelated || file.content.as_ref().map_or(true, |(text, _)| text.contains(GROUP))
         };
-        self.find().into_par_iter().map(|path| File::read(&path)).filter(is_wanted).map(handle).collect()
+        let paths = self.find();
+        let patches = Patches::around(paths.iter().filter(|path| !is_standard_input(path)));
+        let read = |path: PathBuf| File { patch: patches.get(&path), ..File::read(&path) };
+        paths.into_par_iter().map(read).filter(is_wanted).map(handle).collect()
     }
 
     /// A folder that cannot be listed is among them, so that reading it reports why.
@@ -107,7 +112,24 @@ impl File {
             path: path.to_owned(),
             name: shown(path),
             content: bytes.map(encoding::decode).map_err(unreadable),
+            patch: None,
         }
+    }
+
+    pub(super) fn is_patch(&self) -> bool {
+        self.patch.is_some()
+    }
+
+    /// Whether it is a patch to tell of, if it holds so many resources.
+    pub(super) fn is_our_patch(&self, resources: usize) -> bool {
+        self.patch.is_some_and(|patch| patch.is_ours(resources))
+    }
+
+    /// `text` is what the file holds, or is to hold.
+    pub(super) fn source<'t>(&self, text: &'t str) -> Source<'t> {
+        let mut source = Source::new(text);
+        source.is_patch = self.is_patch();
+        source
     }
 
     /// Handles the resources of all documents, on every core.
@@ -116,13 +138,17 @@ impl File {
         keeps_text: bool,
         handle: impl Fn(&Source, &Resource) -> Option<T> + Sync,
     ) -> Outcomes<T> {
-        let mut outcomes =
-            Outcomes { file: self.name, text: None, results: Vec::new(), problems: Vec::new() };
-        let text = match self.content {
-            Ok((text, _)) => text,
-            Err(problem) => return Outcomes { problems: vec![problem], ..outcomes },
+        let mut outcomes = Outcomes {
+            file: self.name.clone(),
+            is_patch: false,
+            text: None,
+            results: Vec::new(),
+            problems: Vec::new(),
         };
-        let source = Source::new(&text);
+        let source = match &self.content {
+            Ok((text, _)) => self.source(text),
+            Err(problem) => return Outcomes { problems: vec![problem.clone()], ..outcomes },
+        };
         let in_document = |span| {
             let document = source.read(span)?;
             Ok(document.resources().par_iter().filter_map(|resource| handle(&source, resource)).collect())
@@ -135,6 +161,11 @@ impl File {
                 Err(problem) => outcomes.problems.push(problem),
             }
         }
-        Outcomes { text: keeps_text.then_some(text), ..outcomes }
+        let is_patch = self.is_our_patch(outcomes.results.len());
+        Outcomes {
+            is_patch,
+            text: self.content.ok().filter(|_| keeps_text).map(|(text, _)| text),
+            ..outcomes
+        }
     }
 }

@@ -11,6 +11,8 @@ mod input;
 mod options;
 mod outcomes;
 mod output;
+mod patches;
+mod replace;
 mod sarif;
 mod show;
 

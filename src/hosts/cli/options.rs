@@ -87,9 +87,12 @@ impl JudgingArgs {
 /// An unreadable file stops the command: its resources would otherwise be judged as new, and wrongly denied.
 fn read_old(paths: &Paths) -> Result<Stored, Failure> {
     let mut old = Stored::default();
-    for outcomes in paths
-        .map(|file| file.each_resource(false, |_, resource| Some((resource.identity(), resource.to_json()))))
-    {
+    // A patch has the name of its base, and is stored nowhere.
+    let read = |file: File| {
+        (!file.is_patch())
+            .then(|| file.each_resource(false, |_, resource| Some((resource.identity(), resource.to_json()))))
+    };
+    for outcomes in paths.map(read).into_iter().flatten() {
         if let Some(problem) = outcomes.problems.into_iter().next() {
             return Err(Failure::InFile(outcomes.file, problem));
         }

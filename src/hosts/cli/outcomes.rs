@@ -9,6 +9,8 @@ use crate::manifest::Problem;
 /// What became of each resource in a file, and of what could not be read.
 pub(super) struct Outcomes<T> {
     pub file: String,
+    /// It is a Kustomize patch of an EMQX or a Rebalance.
+    pub is_patch: bool,
     /// Kept only where its lines will be shown.
     pub text: Option<String>,
     pub results: Vec<T>,
@@ -20,6 +22,11 @@ impl<T> Outcomes<T> {
     pub(super) fn report_problems(&self) {
         self.problems.iter().for_each(|problem| Diagnostic::of_problem(&self.file, problem).report());
     }
+}
+
+/// The names of the files that were read as patches.
+pub(super) fn patches<T>(files: &[Outcomes<T>]) -> impl Iterator<Item = &str> {
+    files.iter().filter(|file| file.is_patch).map(|file| file.file.as_str())
 }
 
 /// The shape of `--format json`.

@@ -10,16 +10,19 @@ use serde_sarif::sarif::{
 
 use super::diagnostic::Diagnostic;
 use super::output::inert;
+use super::patches;
 use crate::report::Severity;
 use crate::rules::{self, Rule};
 
-/// Findings are results; inputs that could not be read are notifications of a failed run.
-pub(super) fn log<'d>(diagnostics: impl Iterator<Item = Diagnostic<'d>>) -> Sarif {
+/// Findings are results; inputs that could not be read are notifications of a failed run. Patches are notes.
+pub(super) fn log<'d>(
+    diagnostics: impl Iterator<Item = Diagnostic<'d>>,
+    patches: impl Iterator<Item = &'d str>,
+) -> Sarif {
     let (mut results, mut notifications, mut used_rules) = (Vec::new(), Vec::new(), BTreeSet::new());
     for diagnostic in diagnostics {
-        // A viewer would turn `[text](address)` into a link.
-        let message = Message::from(&inert(&diagnostic.sentence()).replace("](", "] ("));
-        let locations = vec![location(&diagnostic)];
+        let message = message(&diagnostic.sentence());
+        let locations = vec![location(diagnostic.file, diagnostic.position)];
         let Some(rule) = diagnostic.rule else {
             notifications
                 .push(Notification::builder().level("error").message(message).locations(locations).build());
@@ -37,8 +40,13 @@ pub(super) fn log<'d>(diagnostics: impl Iterator<Item = Diagnostic<'d>>) -> Sari
         .version(env!("CARGO_PKG_VERSION"))
         .rules(used_rules.into_iter().filter_map(rules::named).map(descriptor).collect::<Vec<_>>())
         .build();
+    let is_successful = notifications.is_empty();
+    notifications.extend(patches.map(|file| {
+        let note = Notification::builder().level("note").message(message(&patches::notice(file)));
+        note.locations(vec![location(file, None)]).build()
+    }));
     let invocation = Invocation::builder()
-        .execution_successful(notifications.is_empty())
+        .execution_successful(is_successful)
         .tool_execution_notifications(notifications)
         .build();
     let run = Run::builder()
@@ -54,6 +62,11 @@ pub(super) fn log<'d>(diagnostics: impl Iterator<Item = Diagnostic<'d>>) -> Sari
         .build()
 }
 
+fn message(sentence: &str) -> Message {
+    // A viewer would turn `[text](address)` into a link.
+    Message::from(&inert(sentence).replace("](", "] ("))
+}
+
 fn descriptor(rule: &Rule) -> ReportingDescriptor {
     ReportingDescriptor::builder()
         .id(rule.name)
@@ -62,12 +75,12 @@ fn descriptor(rule: &Rule) -> ReportingDescriptor {
         .build()
 }
 
-fn location(diagnostic: &Diagnostic) -> Location {
-    let artifact = ArtifactLocation::builder().uri(uri(diagnostic.file)).build();
+fn location(file: &str, position: Option<(usize, usize)>) -> Location {
+    let artifact = ArtifactLocation::builder().uri(uri(file)).build();
     let region =
         |(line, column)| Region::builder().start_line(line as i64).start_column(column as i64).build();
     let mut physical = PhysicalLocation::builder().artifact_location(artifact).build();
-    physical.region = diagnostic.position.map(region);
+    physical.region = position.map(region);
     Location::builder().physical_location(physical).build()
 }
 

@@ -8,7 +8,8 @@ use super::input::Paths;
 use super::options::JudgingArgs;
 use super::outcomes::{self, Outcomes};
 use super::output::{self, inert};
-use crate::manifest::Overview;
+use super::patches;
+use crate::manifest::{Identity, Overview};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  emqx-policy show emqx.yaml --operator-version 2.2.10")]
@@ -28,24 +29,50 @@ enum Format {
     Json,
 }
 
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+enum Entry {
+    Whole(Overview),
+    /// What will run depends on its base.
+    Patch {
+        #[serde(flatten)]
+        identity: Identity,
+        patch: bool,
+    },
+}
+
+impl Entry {
+    fn overview(&self) -> Option<&Overview> {
+        if let Self::Whole(overview) = self { Some(overview) } else { None }
+    }
+}
+
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let checker = args.judging.checker(&args.inputs, None)?;
-    let files = args
-        .inputs
-        .map(|file| file.each_resource(false, |source, resource| checker.overview(source, resource)));
-    let overviews =
-        || files.iter().flat_map(|file| file.results.iter().map(move |overview| (&file.file, overview)));
+    let files = args.inputs.map(|file| {
+        file.each_resource(false, |source, resource| match source.is_patch {
+            true => Some(Entry::Patch { identity: resource.identity(), patch: true }),
+            false => checker.overview(source, resource).map(Entry::Whole),
+        })
+    });
+    let overviews = || {
+        files.iter().flat_map(|file| {
+            file.results.iter().filter_map(move |entry| Some((&file.file, entry.overview()?)))
+        })
+    };
     match args.format {
         Format::Json => output::print_json(&outcomes::Json::of(&files))?,
         Format::Human => output::print(|out| {
             overviews().enumerate().try_for_each(|(index, (file, overview))| {
                 write!(out, "{}", if index > 0 { "\n" } else { "" })?;
                 human(out, file, overview)
-            })
+            })?;
+            let gap = if overviews().next().is_some() { "\n" } else { "" };
+            outcomes::patches(&files).try_for_each(|file| writeln!(out, "{gap}{}", patches::note(file)))
         })?,
     }
     files.iter().for_each(Outcomes::report_problems);
-    if overviews().next().is_none() {
+    if files.iter().all(|file| file.results.is_empty()) {
         output::note(&format!(
             "warning: no EMQX resource was found in {}",
             output::counted(files.len(), "file")

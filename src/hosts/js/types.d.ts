@@ -79,9 +79,10 @@ export interface Report extends Identity {
 }
 
 export interface Fixed {
-  /** The whole text. A document with a problem is left as it was. */
+  /** The whole text. A document that cannot be read is left as it was. */
   text: string;
   fixes: (Identity & AppliedFix)[];
+  /** What could not be read, and the fixes that could not be written. */
   problems: Problem[];
 }
 

@@ -32,11 +32,21 @@ pub(crate) struct Intended {
 
 /// Checks a resource against its CRD, and removes the fields that the API server would prune.
 pub(crate) fn check_and_prune(object: &mut Value, settings: &Settings) -> Faults {
+    check(object, settings, false)
+}
+
+/// The same for a patch, whose base may have whatever it lacks. With a `target` it needs no type of its own.
+pub(crate) fn check_and_prune_patch(object: &mut Value, settings: &Settings) -> Faults {
+    let has_type = object["apiVersion"].is_string() && object["kind"].is_string();
+    if has_type { check(object, settings, true) } else { Faults::default() }
+}
+
+fn check(object: &mut Value, settings: &Settings, is_patch: bool) -> Faults {
     let mut faults = Faults::default();
     if let Some(schema) = served::schema(object, settings, &mut faults.findings)
         && let Value::Object(resource) = object
     {
-        walk::resource(resource, &schema, &mut faults);
+        walk::resource(resource, &schema, is_patch, &mut faults);
     }
     faults
 }

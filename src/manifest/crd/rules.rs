@@ -33,6 +33,18 @@ impl Rule {
         })
     }
 
+    /// Whether what it finds in this value depends on a field that is not there.
+    pub(super) fn rests_on_absence(self, value: &Value) -> bool {
+        match self {
+            Self::Named => true,
+            Self::TwoCoresForReplicants => value["coreTemplate"]["spec"]["replicas"].is_null(),
+            Self::RolloutCanProgress => value["maxSurge"].is_null(),
+            Self::Quantity | Self::Word | Self::DashedWord | Self::OneBudget | Self::UnreservedPortName => {
+                false
+            }
+        }
+    }
+
     /// The finding, after the name of the policy's rule that reports it.
     pub(super) fn check(self, value: &Value, field: &Field) -> Option<(&'static str, Finding)> {
         let refused = |rule, field: &Field, fault: Shown, help: &'static str| {

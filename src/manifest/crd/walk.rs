@@ -12,12 +12,22 @@ use crate::report::{Field, Finding, Severity, Shown, say};
 use crate::resource::has_flux_variable;
 use crate::rules::file::{FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNKNOWN_FIELD};
 
-pub(super) fn resource(resource: &mut Map<String, Value>, schema: &Schema, faults: &mut Faults) {
-    Walk { schema, faults, scopes: Vec::new() }.object(resource, &schema.api.root, &Field::default());
+pub(super) fn resource(
+    resource: &mut Map<String, Value>,
+    schema: &Schema,
+    is_patch: bool,
+    faults: &mut Faults,
+) {
+    Walk { schema, is_patch, faults, scopes: Vec::new() }.object(
+        resource,
+        &schema.api.root,
+        &Field::default(),
+    );
 }
 
 struct Walk<'w> {
     schema: &'w Schema,
+    is_patch: bool,
     faults: &'w mut Faults,
     /// The objects from the resource down to the current one.
     scopes: Vec<Scope>,
@@ -46,6 +56,9 @@ impl Walk<'_> {
             true
         });
         self.scopes.pop();
+        if self.is_patch {
+            return;
+        }
         for property in shape.at(release).filter(|property| property.is_required) {
             if object.get(property.name).is_none_or(Value::is_null) {
                 self.report(REQUIRED_FIELD, missing(property, field));
@@ -80,7 +93,9 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        let broken_rules = property.rules.iter().filter_map(|rule| rule.check(value, field));
+        let is_patch = self.is_patch;
+        let rules = property.rules.iter().filter(|rule| !(is_patch && rule.rests_on_absence(value)));
+        let broken_rules = rules.filter_map(|rule| rule.check(value, field));
         for (rule, finding) in values::out_of_range(value, property, field, self.schema)
             .map(|finding| (FIELD_VALUE, finding))
             .into_iter()

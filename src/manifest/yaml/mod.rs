@@ -2,6 +2,7 @@
 
 mod error;
 mod input;
+mod list;
 mod load;
 mod position;
 mod scalar;
@@ -15,6 +16,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use error::Error;
 pub(crate) use input::next_token;
+pub(crate) use list::list_items;
 pub(crate) use load::load;
 pub(crate) use position::ScalarMap;
 pub(crate) use saphyr_parser::ScalarStyle;
@@ -138,7 +140,7 @@ impl Entry {
 }
 
 impl Mapping {
-    fn new(entries: Vec<Entry>) -> Self {
+    pub(crate) fn new(entries: Vec<Entry>) -> Self {
         let mut by_key: Vec<usize> = (0..entries.len()).collect();
         by_key.sort_by_key(|&index| &entries[index].key);
         Self { entries, by_key }
