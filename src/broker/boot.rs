@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use super::schema::ROOTS;
 use super::{Broker, Builds, Fault, Listener, Tables, Variable, canonical, check, env, listeners};
-use crate::hocon::{Budget, Dialect, Node, Value};
+use crate::hocon::{Budget, Dialect, Node, Object, Value};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Boot {
@@ -43,6 +43,16 @@ pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable], budget: 
         faults = merged(faults);
     }
     Boot { listeners: listeners::effective(broker, &config, env), config, tables, faults }
+}
+
+/// A copy without what lies under the roots that no release knows, of which [`boot`] reads only the names.
+pub(crate) fn copy_for_boot(config: &Node) -> Node {
+    let mut roots = Object::default();
+    for (name, root) in config.fields() {
+        let is_ignored = root.as_object().is_some() && !ROOTS.fields().has(name, Builds::ALL);
+        roots.insert(name, if is_ignored { Node::empty_object(root.origin) } else { root.clone() });
+    }
+    Node::new(Value::Object(roots), config.origin)
 }
 
 /// Nothing that is written under such a root has any effect, so no rule may judge it.

@@ -19,7 +19,7 @@ mod suggest;
 mod tests;
 
 pub(crate) use bind::Bind;
-pub(crate) use boot::{Boot, boot};
+pub(crate) use boot::{Boot, boot, copy_for_boot};
 pub(crate) use builds::{Builds, Tables};
 pub(crate) use check::bytes;
 pub(crate) use describe::remedy;

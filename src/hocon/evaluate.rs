@@ -63,9 +63,7 @@ impl<'s> Evaluator<'_, 's> {
             if outward + 1 == count {
                 return node.map_or(Ok(()), |node| object.merge_field(name.into(), node));
             }
-            let mut parent = Object::default();
-            node.into_iter().for_each(|node| parent.push_new(name.into(), node));
-            value = Some(Value::Object(parent));
+            value = Some(Value::Object(node.map_or_else(Object::default, |node| Object::of_one(name, node))));
         }
         Ok(())
     }

@@ -51,6 +51,11 @@ impl<T> Default for Fields<T> {
 }
 
 impl<T> Fields<T> {
+    #[inline]
+    pub fn of_one(key: &str, node: T) -> Self {
+        Self { fields: vec![(key.into(), node)], index: None }
+    }
+
     pub fn len(&self) -> usize {
         self.fields.len()
     }
@@ -114,9 +119,15 @@ impl<T> Fields<T> {
 
     fn position(&self, key: &str) -> Option<usize> {
         match &self.index {
-            Some(index) => index.candidates(key).find(|&at| *self.fields[at].0 == *key),
+            Some(index) => self.indexed_position(index, key),
             None => self.fields.iter().position(|(name, _)| **name == *key),
         }
+    }
+
+    /// Kept apart, so that the search of a short list does not set up a hasher's stack frame.
+    #[inline(never)]
+    fn indexed_position(&self, index: &Index, key: &str) -> Option<usize> {
+        index.candidates(key).find(|&at| *self.fields[at].0 == *key)
     }
 
     fn reindex(&mut self) {

@@ -88,8 +88,9 @@ impl<'a> Config<'a> {
         if let Some(usage) = usage.filter(|_| !parsed.as_ref().is_err_and(hocon::Error::is_limit)) {
             self.by_operator = Outcome::of(text, parsed.as_ref().ok(), &usage, self.options);
         }
-        if let Some(received) = self.by_operator.received.take() {
-            self.survived = parsed.err().map(|error| (error, Excuse::Reprinted));
+        if let Some(mut received) = self.by_operator.received.take() {
+            let error = parsed.map(|meant| parser::restore_agreed(&mut received, meant.root)).err();
+            self.survived = error.map(|error| (error, Excuse::Reprinted));
             parsed = Ok(Document::of(received));
         } else if let Err(error) = &parsed
             && is_printed

@@ -66,7 +66,7 @@ impl<'a> Blueprint<'_, 'a> {
 
     /// The config with what the operator writes before it. Its four listener binds are the broker's own defaults.
     fn file(&self, root: &Node) -> Node {
-        let mut file = root.clone();
+        let mut file = broker::copy_for_boot(root);
         if !self.operator.is(releases::INJECTS_DASHBOARD_BIND) {
             set_if_absent(
                 &mut file,

@@ -3,6 +3,7 @@
 //! [`tokens`], [`reader`], [`values`], [`references`] and [`print`] model the library. The rest works out what
 //! follows from it under one operator release. Where the model cannot be sure, it reports nothing.
 
+mod agreement;
 mod compare;
 mod duration;
 mod failure;
@@ -18,6 +19,7 @@ mod tree;
 mod usage;
 mod values;
 
+pub(crate) use agreement::restore_agreed;
 pub(crate) use failure::{Cause, Failure, Harm};
 pub(crate) use fault::{Fault, FaultKind, Stake};
 pub(crate) use outcome::Outcome;

@@ -8,7 +8,7 @@ use super::received::Receiver;
 use super::tokens::Tokens;
 use super::tree::Entry;
 use super::usage::Printing;
-use super::{Parsed, Usage, compare, lookups, parse};
+use super::{Parsed, Usage, agreement, compare, lookups, parse};
 use crate::hocon::{Document, Node, Options};
 use crate::operator::{bind, releases};
 use crate::report::{Fingerprint, Span};
@@ -19,7 +19,8 @@ pub(crate) struct Outcome {
     pub failure: Option<Failure>,
     /// In the order of the text, one for each place.
     pub faults: Vec<Fault>,
-    /// What the broker reads, if it boots from a print in which nothing went wrong.
+    /// What the broker reads, if it boots from a print in which nothing went wrong. It awaits
+    /// [`restore_agreed`](super::restore_agreed).
     pub received: Option<Node>,
     /// The model has no answer.
     pub is_unsure: bool,
@@ -29,7 +30,7 @@ impl Outcome {
     /// `meant` is what the broker would read from the text itself, with these options, if it could.
     pub(crate) fn of(text: &str, meant: Option<&Document>, usage: &Usage, options: Options) -> Self {
         let masked = if options.flux_variables { mask_flux_variables(text) } else { Cow::Borrowed(text) };
-        let parsed = match read(&masked, usage) {
+        let mut parsed = match read(&masked, usage) {
             Ok(parsed) => parsed,
             Err(Stop::Fails(failure)) => return Self { failure: Some(failure), ..Self::default() },
             Err(Stop::Unsure) => return Self { is_unsure: true, ..Self::default() },
@@ -45,6 +46,9 @@ impl Outcome {
                 return Self { faults: attribute(faults.found, &parsed.runaway_comments), ..Self::default() };
             }
         };
+        if let Some(meant) = meant {
+            agreement::drop_agreed(&mut parsed.root, &meant.root);
+        }
         let received = Receiver { usage, options, faults: &mut faults }.node(parsed.root);
         if let Some(meant) = meant {
             compare::compare(&meant.root, Some(&received), &mut faults);

@@ -1,7 +1,7 @@
 //! Prints a config as the operator does, on one line. The real order of keys is random; here they are sorted.
 
 use super::failure::{Cause, Failure};
-use super::tree::{Entry, Item};
+use super::tree::{Entry, Item, Number};
 use super::{Library, duration};
 
 pub(super) fn printed(entry: &Entry, library: Library) -> Result<String, Failure> {
@@ -42,14 +42,14 @@ impl Printer {
             Item::Joined(pieces) => pieces.iter().try_for_each(|piece| self.item(piece, within))?,
             Item::Text(text) => self.text(text),
             Item::Keyword(word) => self.out.push_str(word),
-            Item::Integer(integer) => self.out.push_str(&integer.to_string()),
-            Item::Float(float) => self.float(*float),
-            Item::Nanoseconds(count) => self.out.push_str(&duration::printed(*count)),
+            &Item::Integer(Number(integer)) => self.out.push_str(&integer.to_string()),
+            &Item::Float(Number(float)) => self.float(float),
+            &Item::Nanoseconds(Number(count)) => self.out.push_str(&duration::printed(count)),
             // Only a root array keeps its substitutions.
             Item::Reference(reference) => {
                 self.out.extend([if reference.is_optional { "${?" } else { "${" }, &reference.path, "}"]);
             }
-            Item::Nil => return Err(Cause::Nil.at(within.value)),
+            Item::Nil | Item::AsMeant => return Err(Cause::Nil.at(within.value)),
         }
         Ok(())
     }

@@ -63,6 +63,9 @@ impl<'t> Reader<'t> {
 
     pub fn object(&mut self, continues_key: bool) -> Result<Item<'t>, Stop> {
         let open = self.tokens.current.span();
+        if continues_key && self.tokens.is_word_before_word() && !self.tokens.is("include") {
+            return self.inner_segment();
+        }
         let until = match self.tokens.skip("{") {
             true => Until::Brace,
             false if continues_key => Until::OneField,
@@ -76,6 +79,18 @@ impl<'t> Reader<'t> {
             return Err(Cause::Unbalanced.at(open).into());
         }
         Ok(Item::Object(fields))
+    }
+
+    /// What [`Self::fields`] comes to for `b` in `a.b.c`. A text can have half a million of these.
+    fn inner_segment(&mut self) -> Result<Item<'t>, Stop> {
+        let (name, key) = (self.tokens.current.text, self.tokens.current.span());
+        self.descend()?;
+        self.tokens.advance_past_dot();
+        let start = self.tokens.current.start;
+        let item = self.object(true)?;
+        self.depth -= 1;
+        let value = Span::new(start, self.tokens.previous_end);
+        Ok(Item::Object(Fields::of_one(name, Entry { item, key, value })))
     }
 
     /// Returns whether a closing brace was read.

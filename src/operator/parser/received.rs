@@ -1,7 +1,8 @@
 //! What the broker reads from the operator's print of a config, with the spans of the user's text.
 
+use super::agreement::AS_MEANT;
 use super::fault::{FaultKind, Faults};
-use super::tree::{Entry, Item};
+use super::tree::{Entry, Item, Number};
 use super::{Prediction, Usage, is_rejected, predict, print};
 use crate::hocon::{self, Dialect, Fields, Node, Object, Options, Origin, Route, Value};
 use crate::operator::releases;
@@ -21,11 +22,12 @@ impl Receiver<'_, '_> {
         let is_variable = || self.options.flux_variables && entry.value.of(self.faults.text).contains("${");
         let value = match entry.item {
             Item::Object(fields) => return self.object(fields, origin),
+            Item::AsMeant => return AS_MEANT,
             Item::Array(elements) => Value::Array(
                 elements.into_iter().zip(1_usize..).map(|(entry, at)| self.element(entry, at)).collect(),
             ),
             _ if is_variable() => Value::Unknown,
-            Item::Integer(integer) => Value::Integer(integer),
+            Item::Integer(Number(integer)) => Value::Integer(integer),
             Item::Keyword(word) => word.parse().map_or(Value::Null, Value::Bool),
             Item::Text(text) if survives(&text) => Value::String(text.into_owned()),
             _ => self.scalar(&entry),
@@ -77,8 +79,7 @@ impl Receiver<'_, '_> {
                 continue;
             }
             let outer = self.faults.enter(key);
-            let is_readable =
-                hocon::is_bare_word(key) && !key.contains('.') || self.reads(&format!("{key}:0"), key);
+            let is_readable = is_plain_key(key) || self.reads(&format!("{key}:0"), key);
             if !is_readable {
                 self.faults.add(FaultKind::UnreadableKey, field.key, field.key);
             }
@@ -142,11 +143,15 @@ pub(crate) fn safely_quoted(written: &str, dialect: Dialect) -> Option<String> {
     hocon::quote(&meant).filter(|quoted| is_safe && quoted != written)
 }
 
+pub(super) fn is_plain_key(key: &str) -> bool {
+    hocon::is_bare_word(key) && !key.bytes().any(|byte| byte == b'.')
+}
+
 fn is_keyword(word: &str) -> bool {
     matches!(word, "true" | "false" | "null" | "include")
 }
 
 /// Most strings plainly come through as they are, which saves printing and parsing them.
-fn survives(text: &str) -> bool {
+pub(super) fn survives(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')) && !is_keyword(text)
 }

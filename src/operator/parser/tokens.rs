@@ -80,6 +80,19 @@ impl<'t> Tokens<'t> {
         self.current = Token { kind, text: self.pass(length), start, line };
     }
 
+    /// Whether the current token is a word that only a dot parts from the next word.
+    pub fn is_word_before_word(&self) -> bool {
+        self.current.kind == Kind::Word
+            && matches!(self.text.as_bytes()[self.at..], [b'.', letter, ..] if letter.is_ascii_alphabetic())
+    }
+
+    /// Moves on to that next word.
+    pub fn advance_past_dot(&mut self) {
+        let start = self.at + 1;
+        (self.previous_end, self.at) = (start, start + word_length(&self.text[start..]));
+        (self.current.start, self.current.text) = (start, &self.text[start..self.at]);
+    }
+
     /// Reads the body of the string that the current `""` and the quote after it open.
     pub fn triple_quoted(&mut self) -> Option<&'t str> {
         let rest = self.text.get(self.at + 1..)?;
@@ -113,19 +126,25 @@ fn blank_length(text: &str) -> usize {
 }
 
 fn next_token(rest: &str) -> (Kind, usize) {
-    let is_in_word = |c: char| c.is_alphabetic() || matches!(c, '0'..='9' | '_' | '-');
     let Some(first) = rest.chars().next() else { return (Kind::End, 0) };
     match rest.as_bytes() {
         bytes @ ([b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) => number(bytes),
         bytes @ [b'"', ..] => (Kind::Quoted, literal_length(bytes, b'"')),
         bytes @ [b'\'', ..] => (Kind::Symbol, literal_length(bytes, b'\'')),
         [b'`', ..] => (Kind::Symbol, rest[1..].find('`').map_or(rest.len(), |end| end + 2)),
-        _ if is_in_word(first) => {
-            let ascii = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
-            (Kind::Word, rest[ascii..].find(|c| !is_in_word(c)).map_or(rest.len(), |end| ascii + end))
-        }
+        _ if is_in_word(first) => (Kind::Word, word_length(rest)),
         _ => (Kind::Symbol, first.len_utf8()),
     }
+}
+
+#[inline]
+fn is_in_word(character: char) -> bool {
+    character.is_alphabetic() || matches!(character, '0'..='9' | '_' | '-')
+}
+
+fn word_length(rest: &str) -> usize {
+    let ascii = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    rest[ascii..].find(|c| !is_in_word(c)).map_or(rest.len(), |end| ascii + end)
 }
 
 /// A literal that is not closed takes in the line end.

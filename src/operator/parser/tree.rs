@@ -20,15 +20,22 @@ pub(super) enum Item<'t> {
     /// As it is written, without the outer quotes: no escape is decoded.
     Text(Cow<'t, str>),
     Keyword(&'static str),
-    Integer(i64),
-    Float(f64),
-    Nanoseconds(i64),
+    Integer(Number<i64>),
+    Float(Number<f64>),
+    Nanoseconds(Number<i64>),
     /// Tokens that share a line, with the white space between each pair as a text of its own.
     Joined(Vec<Item<'t>>),
     Reference(Box<Reference<'t>>),
     /// What an optional reference without a target leaves: a nil, which cannot be printed.
     Nil,
+    /// An object that was dropped because the broker reads the same; see [`agreement`](super::agreement).
+    AsMeant,
 }
+
+/// Aligned like a pointer of the Wasm module, where that makes every field of a tree a seventh smaller.
+#[derive(Debug, Clone, Copy)]
+#[repr(Rust, packed(4))]
+pub(super) struct Number<T: Copy>(pub T);
 
 #[derive(Debug, Clone)]
 pub(super) struct Reference<'t> {

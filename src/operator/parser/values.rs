@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::failure::{Cause, Stop};
 use super::reader::Reader;
 use super::tokens::{Kind, Token};
-use super::tree::{Entry, Item, Reference};
+use super::tree::{Entry, Item, Number, Reference};
 use super::{Library, duration};
 use crate::report::Span;
 
@@ -39,11 +39,11 @@ impl<'t> Reader<'t> {
         let item = match kind {
             Kind::Integer => {
                 let integer = text.parse().map_err(|_| self.fail(Cause::BadValue))?;
-                return self.quantity(Item::Integer(integer), integer);
+                return self.quantity(Item::Integer(Number(integer)), integer);
             }
             Kind::Float if text.contains(['_', 'x', 'X']) => return Err(Stop::Unsure),
             Kind::Float if let Some(float) = text.parse().ok().filter(|float: &f64| float.is_finite()) => {
-                return self.quantity(Item::Float(float), float as i64);
+                return self.quantity(Item::Float(Number(float)), float as i64);
             }
             Kind::Quoted if self.opens_triple_quotes() => {
                 let unclosed = self.fail(Cause::BadValue);
@@ -69,7 +69,12 @@ impl<'t> Reader<'t> {
             return Ok(number);
         };
         self.tokens.advance();
-        whole.checked_mul(unit).filter(|&total| total < i64::MAX).map(Item::Nanoseconds).ok_or(Stop::Unsure)
+        whole
+            .checked_mul(unit)
+            .filter(|&total| total < i64::MAX)
+            .map(Number)
+            .map(Item::Nanoseconds)
+            .ok_or(Stop::Unsure)
     }
 
     /// Adds the token in hand to a value, if both are of a kind that can be joined.
