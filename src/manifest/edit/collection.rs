@@ -113,9 +113,11 @@ impl<'c> Collection<'c> {
         if page.begins_line(removed.start())
             && (self.layout == Layout::Block || self.ends_line(removed, next))
         {
+            let indent = page.column(removed.start());
+            let end = page.past_deeper_comments(lines::end(page.text, removed.end()), indent);
             let whole_lines =
-                Span::new(lines::start(page.text, removed.start()), lines::next(page.text, removed.end()));
-            let text = page.comment_lines(page.comments.within(whole_lines), page.column(removed.start()));
+                Span::new(lines::start(page.text, removed.start()), lines::next(page.text, end));
+            let text = page.comment_lines(page.comments.within(whole_lines), indent);
             return Splice { span: whole_lines, text };
         }
         page.replace_after_comments(Span::new(removed.start(), next), page.column(next), "")

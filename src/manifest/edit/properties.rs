@@ -47,6 +47,7 @@ impl Author {
         // After a block scalar's text, only a line of its own can hold a comment.
         if !self.text.ends_with('\n') {
             self.maybe_comment(" ");
+            self.maybe_comment(&format!("{line}    "));
         } else {
             self.text.pop();
         }

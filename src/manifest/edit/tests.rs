@@ -97,6 +97,7 @@ fn comments_on_what_is_removed_from_a_block_stay() {
     becomes("a: |\n  x\nb: # one\n  c: '# no' # two\nd: 3\n", "a: |\n  x\n# one\n# two\nd: 3\n");
     becomes("l:\n- a: 1 # one\n  # two\n  b: 2\n", "l:\n- # one\n  # two\n  b: 2\n");
     becomes("l: # one\n  # two\n  - a # three\nz: 1\n", "l: [] # one\n  # two\n  # three\nz: 1\n");
+    becomes("a: |\n  x\nb:\n  c: 1\n  # d: 2\nz: 1\n", "a: |\n  x\n# d: 2\nz: 1\n");
     becomes("a: | # one\n  # no\nz: 1\n", "# one\nz: 1\n");
 }
 
