@@ -23,8 +23,7 @@ toolchain:
 
 policy: toolchain ## Build the Kubewarden module, dist/policy.wasm
 	scripts/build-module.sh
-	cargo run --locked --quiet --package xtask -- annotate \
-		target/kubewarden/$(WASM_TARGET)/wasm/emqx_policy.wasm --output dist/policy.wasm
+	cargo run --locked --quiet --package xtask -- annotate target/kubewarden/policy.wasm --output dist/policy.wasm
 
 cli: toolchain ## Build the command line tool, dist/emqx-policy
 	cargo build --locked --release

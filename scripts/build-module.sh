@@ -1,10 +1,13 @@
 #!/usr/bin/env bash
-# Compiles the Kubewarden module, without its metadata. The bytes depend on the source and the compiler
-# alone: every folder whose name could reach a panic message gets a fixed name instead.
+# Builds the Kubewarden module, without its metadata, as target/kubewarden/policy.wasm. The bytes depend on the source
+# and the compiler alone: wasm-opt is pinned, and every folder whose name could reach a panic message gets a fixed name.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 readonly target=wasm32-unknown-unknown
+
+scripts/tools.sh wasm-opt
+PATH=$PWD/.tools/bin:$PATH
 
 # A registry's folder is named after its address, so it must exist before it can be renamed.
 cargo tree --locked --quiet --no-default-features --features kubewarden --target "$target" --edges no-dev >/dev/null
@@ -20,3 +23,7 @@ CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}")
 export CARGO_ENCODED_RUSTFLAGS
 cargo rustc --locked --lib --crate-type cdylib --no-default-features --features kubewarden \
   --profile wasm --target "$target" --target-dir target/kubewarden
+
+# Only the features that the compiler's output uses, so that wasm-opt adds none that a host may lack.
+wasm-opt -Oz --mvp-features --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int \
+  --strip-producers "target/kubewarden/$target/wasm/emqx_policy.wasm" --output target/kubewarden/policy.wasm

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-readonly module=target/kubewarden/wasm32-unknown-unknown/wasm/emqx_policy.wasm
+readonly module=target/kubewarden/policy.wasm
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 readonly copy="$scratch/another folder"

@@ -6,6 +6,9 @@ cd "$(dirname "$0")/.."
 readonly tools=$PWD/.tools
 PATH=$tools/bin:$PATH
 
+# Another release of wasm-opt would give a module with another digest.
+readonly binaryen=121
+
 # from_conda_forge PROGRAM PACKAGE
 from_conda_forge() {
   local prefix=$tools/packages/$1
@@ -31,7 +34,7 @@ install_program() {
     kube-apiserver) from_conda_forge "$1" kubernetes-server=1.34 ;;
     kubectl) from_conda_forge "$1" kubernetes-client=1.34 ;;
     opa) from_conda_forge "$1" 'opa>=1' ;;
-    wasm-opt) from_conda_forge "$1" binaryen ;;
+    wasm-opt) from_conda_forge "$1" "binaryen=$binaryen" ;;
     actionlint | etcd | oras) from_conda_forge "$1" "$1" ;;
     shellcheck) from_conda_forge "$1" "$1" || from_debian "$1" "$1" ;;
     node | npm) from_conda_forge "$1" 'nodejs>=20' ;;
@@ -40,11 +43,17 @@ install_program() {
   esac
 }
 
+is_installed() {
+  command -v "$1" >/dev/null || return 1
+  [[ $1 != wasm-opt || $("$1" --version | cut -d ' ' -f 3) == "$binaryen" ]]
+}
+
 for program in "$@"; do
-  command -v "$program" >/dev/null && continue
+  is_installed "$program" && continue
   echo "Installing $program into .tools." >&2
   mkdir -p "$tools/bin"
   if ! install_program "$program"; then
+    [[ $program != wasm-opt ]] || program+=" $binaryen"
     echo "error: could not install $program. Put it on PATH, or install micromamba and run make again." >&2
     exit 1
   fi

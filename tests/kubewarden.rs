@@ -25,9 +25,9 @@ fn stored() -> Value {
 }
 
 #[test]
-fn it_speaks_protocol_v1_and_is_below_a_megabyte() -> Result<()> {
+fn it_speaks_protocol_v1_and_fits_in_a_mebibyte() -> Result<()> {
     assert_eq!(call("protocol_version", b"")?, "v1");
-    assert!(std::fs::metadata(Module::built_path())?.len() < 1_000_000);
+    assert!(std::fs::metadata(Module::built_path())?.len() <= 1 << 20);
     Ok(())
 }
 

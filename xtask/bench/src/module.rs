@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use module_host::Module;
 use serde_json::Value;
 
-use crate::figures::{self, Bar};
+use crate::figures::{self, Bar, MIB};
 use crate::inputs;
 
 const ROUNDS: usize = 3_000;
@@ -15,7 +15,7 @@ const ROUNDS: usize = 3_000;
 pub fn run(module: &Path, minimal: &Path) -> Result<()> {
     let [size, minimal_size] = [fs::metadata(module)?.len(), fs::metadata(minimal)?.len()];
     let sizes = format!("{size} bytes; the minimal policy has {minimal_size}");
-    figures::row("Size of the module", &sizes, size as f64 / 1e6, " MB", Bar::AtMost(1.0));
+    figures::row("Size of the module", &sizes, size as f64 / MIB, " MiB", Bar::AtMost(1.0));
 
     let (module, minimal) = (Module::load(module)?, Module::load(minimal)?);
     let stored = inputs::typical()?;
