@@ -54,7 +54,7 @@ pub fn source(structs: &Structs, models: &Models) -> Result<String> {
         pools.masks.to_static("MASKS", "u64"),
         pools.bounds.to_static("BOUNDS", "Bounds"),
         pools.lists.to_static("LISTS", "u16"),
-        pools.fields.to_static("FIELDS", "Field"),
+        pools.fields.to_static("FIELDS", "KeyForm"),
         pools.types.to_static("TYPES", "Entry"),
         pools.converters.to_static("CONVERTERS", "Converter"),
         pools.validators.to_static("VALIDATORS", "Validator"),
@@ -87,8 +87,10 @@ impl<'f> Lowering<'f> {
                 let (builds, needed) = (masks.add(mask)?, masks.add(std::mem::take(&mut needed))?);
                 let outline = (key.bytes().next().context("a key is empty")?, u8::try_from(key.len())?);
                 let field = format!("name: {name}, names: {names}, builds: {builds}, needed: {needed}");
-                fields
-                    .push((key, format!("Field {{ outline: {outline:?}, {field}, of: TypeId({}) }}", of.id)));
+                fields.push((
+                    key,
+                    format!("KeyForm {{ outline: {outline:?}, {field}, of: TypeId({}) }}", of.id),
+                ));
             }
         }
         fields.sort_by_key(|&(key, _)| key);

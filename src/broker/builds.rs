@@ -19,19 +19,23 @@ impl Builds {
     pub(crate) const NONE: Self = Self(0);
     pub(crate) const ALL: Self = Self((1 << BUILDS.len()) - 1);
 
-    pub(super) const fn since(major: u16, minor: u16, patch: u16) -> Self {
+    pub(super) const fn since(first: Version) -> Self {
         const fn rank(version: Version) -> u64 {
             (version.major as u64) << 32 | (version.minor as u64) << 16 | version.patch as u64
         }
         let mut older = 0;
-        while older < BUILDS.len() && rank(BUILDS[older].0) < rank(v(major, minor, patch)) {
+        while older < BUILDS.len() && rank(BUILDS[older].0) < rank(first) {
             older += 1;
         }
         Self(Self::ALL.0 >> older << older)
     }
 
-    pub(super) const fn before(major: u16, minor: u16, patch: u16) -> Self {
-        Self(Self::ALL.0 ^ Self::since(major, minor, patch).0)
+    pub(super) const fn before(end: Version) -> Self {
+        Self::ALL.and_before(end)
+    }
+
+    pub(super) const fn and_before(self, end: Version) -> Self {
+        Self(self.0 & !Self::since(end).0)
     }
 
     fn matching(is_wanted: &dyn Fn(Version, Edition) -> bool) -> Self {
@@ -61,7 +65,8 @@ impl Builds {
 
     /// The release of the newest build.
     pub(crate) fn version(self) -> Version {
-        self.0.checked_ilog2().and_then(|bit| BUILDS.get(bit as usize)).map_or(v(0, 0, 0), |build| build.0)
+        let newest = self.0.checked_ilog2().and_then(|bit| BUILDS.get(bit as usize));
+        newest.map_or(Releases::ALL.first, |build| build.0)
     }
 }
 

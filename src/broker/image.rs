@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::releases::{SINGLE_EDITION, TWO_EDITIONS};
+use super::releases::{AFTER_EMQX_4, PLAUSIBLE_TAGS, SINGLE_EDITION, TAGGED_LATEST, TWO_EDITIONS};
 use crate::hocon::Dialect;
 use crate::report::{Certainty, Showable};
-use crate::settings::{Edition, Releases, Settings, v};
+use crate::settings::{Edition, Releases, Settings};
 
 /// What is known of the broker that a manifest runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,11 +17,6 @@ pub(crate) struct Broker {
     /// An official image holds only the stock files; a custom one may hold any.
     pub is_official: bool,
 }
-
-/// What an image without a version may hold.
-const EMQX_5_AND_LATER: Releases = Releases::since(v(5, 0, 0));
-/// What `latest` may have been pulled as, now or for a long time past.
-const LATEST: Releases = Releases::since(v(5, 1, 0));
 
 /// Official repository names, and the edition that each held while there were two.
 const REPOSITORIES: [(&str, Edition); 3] = [
@@ -64,7 +59,7 @@ impl Broker {
 
     /// Every release that the broker may be.
     pub(crate) fn candidates(&self) -> Releases {
-        self.releases.unwrap_or(EMQX_5_AND_LATER)
+        self.releases.unwrap_or(AFTER_EMQX_4)
     }
 
     pub(crate) fn is_in(&self, releases: Releases) -> Certainty {
@@ -151,11 +146,10 @@ impl<'i> Reference<'i> {
     fn releases(&self) -> Option<Releases> {
         match (self.tag, self.digest) {
             (None | Some("latest"), Some(_)) => None,
-            (None, None) => Some(LATEST),
-            (Some(tag), _) if tag.split('-').next() == Some("latest") => Some(LATEST),
-            // A first number outside these is a date or a rebuild's own version, not one of EMQX.
+            (None, None) => Some(TAGGED_LATEST),
+            (Some(tag), _) if tag.split('-').next() == Some("latest") => Some(TAGGED_LATEST),
             (Some(tag), _) => Releases::parse(tag.strip_prefix('e').unwrap_or(tag))
-                .filter(|it| (4..20).contains(&it.first.major)),
+                .filter(|it| PLAUSIBLE_TAGS.contains(it.first)),
         }
     }
 }

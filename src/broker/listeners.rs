@@ -2,10 +2,10 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use super::releases::{DASHBOARD_WITH_ENABLE, HAS_SECURITY_PROFILES};
 use super::{Bind, Broker, Variable};
 use crate::hocon::{Node, Origin, Value};
 use crate::report::Certainty;
-use crate::settings::{ANY, Releases, v};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum ListenerGroup {
@@ -37,9 +37,6 @@ const MQTT_TRANSPORTS: [(&str, u16, bool); 5] = [
     ("quic", 14567, false),
 ];
 const GATEWAY_TRANSPORTS: [&str; 6] = ["tcp", "ssl", "udp", "dtls", "ws", "wss"];
-/// Here the dashboard's listeners have default ports and an `enable`; later, port 0 is both default and off.
-const DASHBOARD_WITH_ENABLE: Releases = Releases::up_to(v(5, 0, ANY));
-const SECURITY_PROFILES: Releases = Releases::since(v(6, 2, 1));
 
 impl Listener {
     fn path(&self) -> Vec<&str> {
@@ -117,7 +114,7 @@ pub(super) fn effective(broker: &Broker, config: &Node, env: &[Variable]) -> Vec
     let is_hardened = |variable: &Variable| {
         variable.name == "EMQX_SECURITY_PROFILE" && variable.value.as_deref() == Some("hardened")
     };
-    if broker.is_in(SECURITY_PROFILES) == Certainty::Always && env.iter().any(is_hardened) {
+    if broker.is_in(HAS_SECURITY_PROFILES) == Certainty::Always && env.iter().any(is_hardened) {
         listeners.iter_mut().for_each(move_to_loopback);
     }
     add_gateways(config, &mut listeners);

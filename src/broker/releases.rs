@@ -1,9 +1,18 @@
 //! Which EMQX releases do what. Models and rules name these ranges, and compare no versions of their own.
+//!
+//! The schema check works on sets of [`Builds`], so its ranges are turned into those here, by the compiler.
 
+use super::Builds;
 use crate::settings::{ANY, Releases, v};
 
 // Generations and editions.
 pub(crate) const EMQX_4: Releases = Releases::up_to(v(4, ANY, ANY));
+/// What an image without a version may hold.
+pub(super) const AFTER_EMQX_4: Releases = Releases::since(v(5, 0, 0));
+/// What `latest` may have been pulled as, now or for a long time past.
+pub(super) const TAGGED_LATEST: Releases = Releases::since(v(5, 1, 0));
+/// A tag outside these is a date or a rebuild's own version, not one of EMQX.
+pub(super) const PLAUSIBLE_TAGS: Releases = Releases::between(v(4, 0, 0), v(19, ANY, ANY));
 pub(crate) const UP_TO_5_1_0: Releases = Releases::up_to(v(5, 1, 0));
 /// Open source and Enterprise.
 pub(crate) const TWO_EDITIONS: Releases = Releases::up_to(v(5, 8, ANY));
@@ -28,6 +37,10 @@ pub(crate) const NEEDS_DEFINED_ZONES: Releases = Releases::since(v(5, 1, 0));
 pub(crate) const ADVERTISES_ANY_PACKET_SIZE: Releases = Releases::up_to(v(5, 8, 4));
 /// A bind is rewritten as it is loaded, and reported in that form.
 pub(crate) const REWRITES_BINDS: Releases = Releases::since(v(6, 2, 1));
+/// The dashboard's listeners have default ports and an `enable`; later, port 0 is both default and off.
+pub(super) const DASHBOARD_WITH_ENABLE: Releases = Releases::up_to(v(5, 0, ANY));
+/// `EMQX_SECURITY_PROFILE` can move the listeners to loopback.
+pub(super) const HAS_SECURITY_PROFILES: Releases = Releases::since(v(6, 2, 1));
 
 // Joining a cluster.
 /// A core writes an archive to its working directory when a peer joins.
@@ -39,3 +52,36 @@ pub(crate) const COPIED_FROM_PEERS: [(&str, Releases); 4] = [
     ("/opt/emqx/data/schemas", Releases::since(v(5, 10, 0))),
     ("/opt/emqx/data/certs2", Releases::since(v(6, 1, 0))),
 ];
+
+// Reading scalars.
+/// Numbers and strings convert to each other, and ports and percentages have a range.
+pub(super) const CONVERTS_SCALARS: Builds = Builds::since(v(5, 1, 0));
+/// `B` is a unit of size.
+pub(super) const READS_SINGLE_BYTES: Builds = Builds::since(v(5, 6, 0));
+/// The rate limiter was written anew, and reads rates differently.
+pub(super) const HAS_SECOND_LIMITER: Builds = Builds::since(v(5, 9, 0));
+
+// Checking single settings.
+/// TLS 1.3 cannot be offered with older versions but without 1.2.
+pub(super) const REFUSES_TLS_VERSION_GAPS: Builds = Builds::since(v(5, 1, 0));
+/// A listener's `fail_if_no_peer_cert` needs `verify_peer`.
+pub(super) const CHECKS_PEER_CERT_OPTIONS: Builds = Builds::since(v(5, 1, 0));
+pub(super) const LIMITS_HEAP_SIZE: Builds = Builds::since(v(5, 8, 6));
+/// The claims that a JWT must have cannot be a list of `{name, value}`.
+pub(super) const WITHOUT_CLAIM_LISTS: Builds = Builds::before(v(5, 8, 0));
+/// The licence key cannot be the word `default`.
+pub(super) const WITHOUT_DEFAULT_LICENSE: Builds = Builds::before(v(5, 4, 0));
+/// The licence key cannot be the word `evaluation`.
+pub(super) const WITHOUT_EVALUATION_LICENSE: Builds = Builds::before(v(5, 9, 0));
+
+// Checking the whole config.
+/// The node's name must suit the way in which peers are discovered.
+pub(super) const CHECKS_NODE_NAME: Builds = Builds::since(v(5, 6, 0));
+/// Later releases have this check as a validator of every list of authenticators.
+pub(super) const CHECKS_AUTHENTICATORS_AT_ROOT: Builds = Builds::before(v(5, 3, 0));
+/// Durable sessions in a cluster cannot use the `builtin_local` backend.
+pub(super) const CHECKS_DURABLE_BACKEND: Builds = Builds::since(v(5, 8, 0));
+/// Durable sessions and timers each have a backend beside that of messages.
+pub(super) const HAS_SEPARATE_DURABLE_STORES: Builds = Builds::since(v(6, 0, 0));
+/// An MQTT bridge becomes an action or a source, and cannot be both.
+pub(super) const REFUSES_TWO_WAY_BRIDGES: Builds = Builds::since(v(5, 5, 0)).and_before(v(6, 0, 0));

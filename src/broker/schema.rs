@@ -1,6 +1,6 @@
 //! The schema of every build, as static tables that the build script makes from `data/broker`.
 //!
-//! Entries refer to each other by index. A key has one [`Field`] for each form that it has had, with the builds
+//! Entries refer to each other by index. A key has one [`KeyForm`] for each form that it has had, with the builds
 //! that have that form.
 
 use std::ops::Range;
@@ -76,8 +76,8 @@ pub(super) struct Bounds {
     pub max: Option<i128>,
 }
 
-/// One spelling of a key of a struct.
-pub(super) struct Field {
+/// One spelling of a key of a struct, with its type in some builds.
+pub(super) struct KeyForm {
     /// The first byte and the length of the name, so that a search seldom has to look at the text.
     outline: (u8, u8),
     name: u16,
@@ -95,7 +95,7 @@ pub(super) struct Members(Run);
 
 /// In the order of their names.
 #[derive(Clone, Copy)]
-pub(super) struct Fields(pub &'static [Field]);
+pub(super) struct Fields(pub &'static [KeyForm]);
 
 impl Run {
     fn of<T>(self, table: &'static [T]) -> &'static [T] {
@@ -162,13 +162,13 @@ impl Members {
 
 impl Fields {
     /// The forms that a key has in these builds.
-    pub(super) fn named(self, name: &str, builds: Builds) -> impl Iterator<Item = &'static Field> {
+    pub(super) fn named(self, name: &str, builds: Builds) -> impl Iterator<Item = &'static KeyForm> {
         self.forms(name.as_bytes()).iter().filter(move |field| field.builds().meets(builds))
     }
 
-    fn forms(self, name: &[u8]) -> &'static [Field] {
+    fn forms(self, name: &[u8]) -> &'static [KeyForm] {
         let (Some(&initial), Ok(length)) = (name.first(), u8::try_from(name.len())) else { return &[] };
-        let is_it = |field: &Field| field.outline == (initial, length) && bytes(field.name) == name;
+        let is_it = |field: &KeyForm| field.outline == (initial, length) && bytes(field.name) == name;
         let Some(first) = self.0.iter().position(is_it) else { return &[] };
         let rest = &self.0[first..];
         &rest[..rest.iter().take_while(|field| field.name == rest[0].name).count()]
@@ -178,12 +178,12 @@ impl Fields {
         self.named(name, builds).next().is_some()
     }
 
-    pub(super) fn within(self, builds: Builds) -> impl Iterator<Item = &'static Field> {
+    pub(super) fn within(self, builds: Builds) -> impl Iterator<Item = &'static KeyForm> {
         self.0.iter().filter(move |field| field.builds().meets(builds))
     }
 }
 
-impl Field {
+impl KeyForm {
     pub(super) fn name(&self) -> &'static str {
         text(self.name)
     }

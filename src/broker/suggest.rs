@@ -1,6 +1,6 @@
 //! What was probably meant by a key that the broker does not know.
 
-use super::schema::{Field, Fields, ROOTS, Type, TypeId};
+use super::schema::{Fields, KeyForm, ROOTS, Type, TypeId};
 use super::{Builds, emqx4_successor, lookup};
 use crate::report::text;
 
@@ -99,7 +99,7 @@ impl Search<'_> {
     fn names(&self, holders: &[TypeId]) -> Vec<&'static str> {
         let fields = holders.iter().flat_map(|holder| holder.fields().within(self.builds));
         let mut names: Vec<_> =
-            fields.filter(|field| !matches!(field.of.get(), Type::Deprecated)).map(Field::name).collect();
+            fields.filter(|field| !matches!(field.of.get(), Type::Deprecated)).map(KeyForm::name).collect();
         names.dedup();
         names
     }

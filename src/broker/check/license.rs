@@ -1,6 +1,6 @@
 //! The start script's check of the licence key, short of its signature.
 
-use crate::broker::{Builds, Fault, FaultKind, LicenseFault, Variable};
+use crate::broker::{Builds, Fault, FaultKind, LicenseFault, Variable, releases};
 use crate::hocon::{Node, Origin, Value};
 use crate::settings::Edition;
 
@@ -22,8 +22,8 @@ pub(super) fn check(config: &Node, env: &[Variable], builds: Builds) -> Option<F
     let (fault, refusing) = match key {
         // With an empty variable the script falls back on the file.
         "" if raw.is_some() => return None,
-        "default" => (LicenseFault::WordTooNew, const { Builds::before(5, 4, 0) }),
-        "evaluation" => (LicenseFault::WordTooNew, const { Builds::before(5, 9, 0) }),
+        "default" => (LicenseFault::WordTooNew, releases::WITHOUT_DEFAULT_LICENSE),
+        "evaluation" => (LicenseFault::WordTooNew, releases::WITHOUT_EVALUATION_LICENSE),
         _ if raw.is_some() && key.starts_with('"') => (LicenseFault::QuotedVariable, Builds::ALL),
         _ if key.starts_with("file://") || is_signed_form(key) => return None,
         _ => (LicenseFault::Malformed, Builds::ALL),

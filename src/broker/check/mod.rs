@@ -21,10 +21,12 @@ use super::{Builds, Conflict, Expected, FaultKind};
 use crate::hocon::Node;
 
 /// Rewrites a value before it is checked against the given type. The value is never null or unknown.
-pub(super) type Converter = fn(&Node, TypeId, Builds) -> Result<Converted, Refusal>;
+pub(super) type Converter = fn(&Node, TypeId, Builds) -> Conversion;
+pub(super) type Conversion = Result<Converted, Refusal>;
 
 /// Judges a value that has its type. Any part of it may be unknown, and that part must pass.
-pub(super) type Validator = fn(&Node) -> Result<(), Refusal>;
+pub(super) type Validator = fn(&Node) -> Validation;
+pub(super) type Validation = Result<(), Refusal>;
 
 pub(super) enum Converted {
     Same,
@@ -74,6 +76,6 @@ impl Refusal {
     }
 }
 
-fn demand(is_met: bool, demand: &'static str) -> Result<(), Refusal> {
+fn demand(is_met: bool, demand: &'static str) -> Validation {
     if is_met { Ok(()) } else { Err(Refusal::invalid(demand)) }
 }

@@ -2,26 +2,23 @@
 
 use super::units;
 use crate::broker::schema::{Bounds, Kind, Words};
-use crate::broker::{Builds, bind};
+use crate::broker::{Builds, bind, releases};
 use crate::hocon::Value;
 
-/// The releases that read scalars alike, by the first of them.
+/// The releases that read scalars alike, by what was new in the first of them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Era {
-    V5_0,
-    /// Numbers and strings convert to each other, and ports and percentages have a range.
-    V5_1,
-    /// `B` is a size.
-    V5_6,
-    /// The rate limiter is new.
-    V5_9,
+    First,
+    Conversions,
+    SingleBytes,
+    SecondLimiter,
 }
 
 const ERAS: [(Era, Builds); 4] = [
-    (Era::V5_9, Builds::since(5, 9, 0)),
-    (Era::V5_6, Builds::since(5, 6, 0)),
-    (Era::V5_1, Builds::since(5, 1, 0)),
-    (Era::V5_0, Builds::ALL),
+    (Era::SecondLimiter, releases::HAS_SECOND_LIMITER),
+    (Era::SingleBytes, releases::READS_SINGLE_BYTES),
+    (Era::Conversions, releases::CONVERTS_SCALARS),
+    (Era::First, Builds::ALL),
 ];
 
 /// Those of `builds` that refuse the value.
@@ -41,7 +38,7 @@ fn fits(kind: Kind, bounds: &Bounds, value: &Value, era: Era) -> bool {
     let is_in_bounds =
         |number| bounds.min.is_none_or(|min| min <= number) && bounds.max.is_none_or(|max| number <= max);
     let lacks_unit =
-        era == Era::V5_0 && text.is_some_and(|text| text.ends_with(|it: char| it.is_ascii_digit()));
+        era == Era::First && text.is_some_and(|text| text.ends_with(|it: char| it.is_ascii_digit()));
     match kind {
         Kind::Boolean => matches!(value, Value::Bool(_)) || matches!(text, Some("true" | "false")),
         Kind::Integer if *bounds == Bounds::default() => units::integer(value).is_some(),
@@ -56,9 +53,9 @@ fn fits(kind: Kind, bounds: &Bounds, value: &Value, era: Era) -> bool {
         Kind::DurationS => !lacks_unit && units::seconds(value).is_some_and(is_in_bounds),
         Kind::Bytesize => !lacks_unit && size(value, era).is_some_and(is_in_bounds),
         Kind::Percent => units::percent(value)
-            .is_some_and(|fraction| fraction <= 1.0 || text.is_none() || era == Era::V5_0),
+            .is_some_and(|fraction| fraction <= 1.0 || text.is_none() || era == Era::First),
         Kind::IpPort => bind::address_and_port(value)
-            .is_some_and(|(_, port)| era == Era::V5_0 || u16::try_from(port).is_ok()),
+            .is_some_and(|(_, port)| era == Era::First || u16::try_from(port).is_ok()),
         Kind::Rate | Kind::Burst | Kind::Capacity => is_limit(kind, value, era),
         Kind::Url => text.map_or(is_integer(value), is_url),
         Kind::Json => text.map_or(is_integer(value), |text| {
@@ -88,10 +85,10 @@ fn size(value: &Value, era: Era) -> Option<i128> {
     let Value::String(text) = value else { return units::bytes(value) };
     let counts_single_bytes =
         text.strip_suffix(['b', 'B']).is_some_and(|it| it.ends_with(|it: char| it.is_ascii_digit()));
-    if counts_single_bytes && era < Era::V5_6 {
+    if counts_single_bytes && era < Era::SingleBytes {
         return None;
     }
-    if era > Era::V5_0 {
+    if era > Era::First {
         return units::bytes(value);
     }
     // 5.0 skips whatever comes before the last digits, so its `1.5MB` is 5MB.
@@ -103,23 +100,25 @@ fn size(value: &Value, era: Era) -> Option<i128> {
 fn is_limit(kind: Kind, value: &Value, era: Era) -> bool {
     let is_rate = kind == Kind::Rate;
     match value {
-        Value::Float(_) => kind != Kind::Capacity && era < Era::V5_9,
-        Value::Integer(_) if era == Era::V5_0 && kind != Kind::Capacity => !is_rate,
+        Value::Float(_) => kind != Kind::Capacity && era < Era::SecondLimiter,
+        Value::Integer(_) if era == Era::First && kind != Kind::Capacity => !is_rate,
         Value::Integer(amount) => *amount >= i64::from(is_rate),
         Value::BigInteger(_) => true,
-        Value::String(text) if era == Era::V5_9 && text.trim().eq_ignore_ascii_case("infinity") => is_rate,
-        Value::String(text) if text.trim_end().ends_with("infinity") && era < Era::V5_9 => {
+        Value::String(text) if era == Era::SecondLimiter && text.trim().eq_ignore_ascii_case("infinity") => {
+            is_rate
+        }
+        Value::String(text) if text.trim_end().ends_with("infinity") && era < Era::SecondLimiter => {
             kind != Kind::Capacity
         }
         Value::String(text) => units::rate(text).is_some_and(|rate| {
             let has_interval_it_needs = match rate.interval_ms {
-                Some(0) => kind == Kind::Burst && era < Era::V5_9,
+                Some(0) => kind == Kind::Burst && era < Era::SecondLimiter,
                 Some(_) => kind != Kind::Capacity,
                 None => true,
             };
             has_interval_it_needs
                 && !(is_rate && rate.is_zero)
-                && (!rate.counts_single_bytes || era == Era::V5_9)
+                && (!rate.counts_single_bytes || era == Era::SecondLimiter)
         }),
         _ => false,
     }

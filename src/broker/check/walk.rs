@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Converted, Refusal, scalar};
-use crate::broker::schema::{Field, Fields, ROOTS, Type, TypeId};
+use crate::broker::schema::{Fields, KeyForm, ROOTS, Type, TypeId};
 use crate::broker::{Builds, Expected, Fault, FaultKind};
 use crate::hocon::{Node, Object, Origin, Value};
 
@@ -241,7 +241,7 @@ fn written_key(config: &Node, path: &[String], is_missing: bool) -> String {
 /// The first of a key's spellings that is set, and the value: objects under later spellings merge into the first,
 /// and any other value there goes unread.
 pub(in crate::broker) fn spelled<'o>(
-    field: &Field,
+    field: &KeyForm,
     object: &'o Object,
 ) -> Option<(&'static str, Cow<'o, Node>)> {
     let set = |name| Some((name, object.get(name).filter(|node| !matches!(node.value, Value::Null))?));

@@ -1,13 +1,10 @@
 //! The checks that span several roots. They read the config under its main names.
 
 use super::validators::{self, setting};
-
-use super::{Refusal, license, units};
-use crate::broker::{Builds, Fault, Variable, bind};
+use super::{Refusal, Validation, license, units};
+use crate::broker::{Builds, Fault, Variable, bind, releases};
 use crate::hocon::{Node, Origin, Value};
 use crate::settings::Edition;
-
-type Outcome = Result<(), Refusal>;
 
 /// The low and the high watermark, each with its default.
 const WATERMARKS: [[(&str, f64); 2]; 3] = [
@@ -23,20 +20,19 @@ pub(in crate::broker) fn whole_config(
     faults: &mut Vec<Fault>,
 ) {
     let [processes, cpu, connections] = WATERMARKS.map(|pair| watermarks(config, pair));
-    let outcomes = [
+    let validations = [
         processes,
         cpu,
         connections.map_err(|it| it.only(Builds::of_edition(Edition::Enterprise))),
-        node_name(config).map_err(|it| it.at("node.name").only(const { Builds::since(5, 6, 0) })),
+        node_name(config).map_err(|it| it.at("node.name").only(releases::CHECKS_NODE_NAME)),
         durable_sessions(config),
         two_way_bridges(config),
-        // Later releases have this as a validator of every list of authenticators.
         config
             .get("authentication")
             .map_or(Ok(()), validators::authenticators)
-            .map_err(|it| it.at("authentication").only(const { Builds::before(5, 3, 0) })),
+            .map_err(|it| it.at("authentication").only(releases::CHECKS_AUTHENTICATORS_AT_ROOT)),
     ];
-    for refusal in outcomes.into_iter().filter_map(Result::err).filter(|it| it.builds.meets(builds)) {
+    for refusal in validations.into_iter().filter_map(Result::err).filter(|it| it.builds.meets(builds)) {
         let culprit = refusal.below.iter().try_fold(config, |node, step| node.child(step));
         let origin = culprit.map_or(Origin::Default, |node| node.origin);
         faults.push(Fault::new(refusal.kind, refusal.below, origin, builds & refusal.builds));
@@ -49,7 +45,7 @@ fn word_or<'c>(config: &'c Node, dotted: &str, default: &'c str) -> Option<&'c s
     setting(config, dotted).map_or(Some(default), Node::as_str)
 }
 
-fn watermarks(config: &Node, pair: [(&str, f64); 2]) -> Outcome {
+fn watermarks(config: &Node, pair: [(&str, f64); 2]) -> Validation {
     let [low, high] =
         pair.map(|(key, default)| setting(config, key).map_or(Some(default), |it| units::percent(&it.value)));
     if low.zip(high).is_none_or(|(low, high)| low < high) {
@@ -64,7 +60,7 @@ fn watermarks(config: &Node, pair: [(&str, f64); 2]) -> Outcome {
     Err(Refusal::conflict(problem, "set both, the low one below the high one", has_low != has_high).at(key))
 }
 
-fn node_name(config: &Node) -> Outcome {
+fn node_name(config: &Node) -> Validation {
     let Some(name) = setting(config, "node.name").map_or(Some("emqx@127.0.0.1".into()), validators::text)
     else {
         return Ok(());
@@ -91,7 +87,7 @@ fn node_name(config: &Node) -> Outcome {
     ))
 }
 
-fn durable_sessions(config: &Node) -> Outcome {
+fn durable_sessions(config: &Node) -> Validation {
     let is_clustered =
         word_or(config, "cluster.discovery_strategy", "manual").is_some_and(|it| it != "singleton");
     if !is_clustered || config.at("durable_sessions.enable").and_then(Node::as_bool) != Some(true) {
@@ -102,7 +98,7 @@ fn durable_sessions(config: &Node) -> Outcome {
     if is_local("durable_storage.messages.backend") {
         refusing = Builds::ALL;
     } else if is_local("durable_storage.sessions.backend") || is_local("durable_storage.timers.backend") {
-        refusing |= const { Builds::since(6, 0, 0) };
+        refusing |= releases::HAS_SEPARATE_DURABLE_STORES;
     }
     let refusal = Refusal::conflict(
         "is on with the `builtin_local` backend, the only one in open source, which needs \
@@ -110,19 +106,16 @@ fn durable_sessions(config: &Node) -> Outcome {
         "use the `builtin_raft` backend of EMQX Enterprise, or turn durable sessions off",
         config.at("cluster.discovery_strategy").is_none(),
     );
-    Err(refusal.at("durable_sessions.enable").only(refusing & const { Builds::since(5, 8, 0) }))
+    Err(refusal.at("durable_sessions.enable").only(refusing & releases::CHECKS_DURABLE_BACKEND))
 }
 
 /// The node turns each bridge into an action or a source, and cannot make both.
-fn two_way_bridges(config: &Node) -> Outcome {
+fn two_way_bridges(config: &Node) -> Validation {
     let has = |bridge: &Node, key| matches!(bridge.get(key), Some(Node { value: Value::Object(it), .. }) if !it.is_empty());
     let mut bridges = config.at("bridges.mqtt").into_iter().flat_map(Node::fields);
     let Some((name, _)) = bridges.find(|(_, bridge)| has(bridge, "ingress") && has(bridge, "egress")) else {
         return Ok(());
     };
     let refusal = Refusal::conflict("has both `ingress` and `egress`", "split it into two bridges", false);
-    Err(refusal
-        .under(name)
-        .at("bridges.mqtt")
-        .only(const { Builds::since(5, 5, 0) } - const { Builds::since(6, 0, 0) }))
+    Err(refusal.under(name).at("bridges.mqtt").only(releases::REFUSES_TWO_WAY_BRIDGES))
 }

@@ -10,6 +10,7 @@ use super::{broker, first_fatal};
 use crate::broker::schema::{Bounds, Kind, ROOTS, Type, TypeId};
 use crate::broker::{Builds, Tables, check};
 use crate::hocon::{Node, Value};
+use crate::settings::v;
 
 fn for_each_build(test: impl Fn(&Json, Builds, &mut Vec<String>)) {
     let Some(upstream) = env::var_os("EMQX_POLICY_UPSTREAM") else {
@@ -60,12 +61,12 @@ fn is_known_leniency(kind: Kind, value: &Value, build: Builds) -> bool {
     let is_text_kind = matches!(kind, Kind::String | Kind::Secret | Kind::Atom | Kind::CommaList | Kind::Url);
     match value {
         Value::Array(_) => is_text_kind,
-        Value::Integer(_) => is_text_kind && build.meets(Builds::before(5, 1, 0)),
+        Value::Integer(_) => is_text_kind && build.meets(Builds::before(v(5, 1, 0))),
         Value::String(text) if kind == Kind::Url => {
-            text.contains(':') && build.meets(Builds::before(5, 2, 0))
+            text.contains(':') && build.meets(Builds::before(v(5, 2, 0)))
         }
         Value::String(text) => {
-            kind == Kind::Burst && text == "infinity" && build.meets(Builds::before(5, 9, 0))
+            kind == Kind::Burst && text == "infinity" && build.meets(Builds::before(v(5, 9, 0)))
         }
         _ => false,
     }

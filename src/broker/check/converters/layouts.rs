@@ -1,13 +1,13 @@
 //! Converters that keep an older layout of an object working.
 
-use super::{Outcome, edited, gathered, remove, without};
+use super::{Conversion, edited, gathered, remove, without};
 use crate::broker::Builds;
 use crate::broker::check::{Converted, demand, units};
 use crate::broker::schema::{Type, TypeId};
 use crate::hocon::{Node, Value};
 
 /// A handler's keys, written directly in `log.file`, belong to the handler named `default`.
-pub(in crate::broker) fn file_handlers(node: &Node, of: TypeId, builds: Builds) -> Outcome {
+pub(in crate::broker) fn file_handlers(node: &Node, of: TypeId, builds: Builds) -> Conversion {
     let Type::Union(members, _) = of.shape() else { return Ok(Converted::Accepted) };
     let is_handlers = |key: &str| members.iter().any(|handler| handler.fields().has(key, builds));
     if node.fields().any(|(key, _)| is_handlers(key)) {
@@ -18,7 +18,7 @@ pub(in crate::broker) fn file_handlers(node: &Node, of: TypeId, builds: Builds) 
 }
 
 /// Without `ssl_options`, the TLS keys beside it make one, even if there are none.
-pub(in crate::broker) fn flat_tls_options(node: &Node, of: TypeId, builds: Builds) -> Outcome {
+pub(in crate::broker) fn flat_tls_options(node: &Node, of: TypeId, builds: Builds) -> Conversion {
     if node.as_object().is_none() || node.get("ssl_options").is_some() {
         return Ok(Converted::Same);
     }
@@ -28,7 +28,7 @@ pub(in crate::broker) fn flat_tls_options(node: &Node, of: TypeId, builds: Build
 }
 
 /// `enable` and `exporter.interval` are the old places of two keys of `metrics`.
-pub(in crate::broker) fn flat_metrics(node: &Node, _: TypeId, _: Builds) -> Outcome {
+pub(in crate::broker) fn flat_metrics(node: &Node, _: TypeId, _: Builds) -> Conversion {
     let (enable, interval) = (node.get("enable"), node.at("exporter.interval"));
     edited(node, enable.or(interval).is_some(), &|settings| {
         settings.remove("enable");
@@ -42,7 +42,7 @@ pub(in crate::broker) fn flat_metrics(node: &Node, _: TypeId, _: Builds) -> Outc
 }
 
 /// The converter does arithmetic on these before they are read as numbers.
-pub(in crate::broker) fn keepalive_backoff(node: &Node, _: TypeId, _: Builds) -> Outcome {
+pub(in crate::broker) fn keepalive_backoff(node: &Node, _: TypeId, _: Builds) -> Conversion {
     let multiplier = node.get("keepalive_multiplier");
     let is_unquoted = |node: &Node| node.as_str().is_none();
     demand(multiplier.is_none_or(is_unquoted), "a number without quotes")
@@ -55,13 +55,13 @@ pub(in crate::broker) fn keepalive_backoff(node: &Node, _: TypeId, _: Builds) ->
     Ok(Converted::Same)
 }
 
-pub(in crate::broker) fn flapping_window(node: &Node, _: TypeId, _: Builds) -> Outcome {
+pub(in crate::broker) fn flapping_window(node: &Node, _: TypeId, _: Builds) -> Conversion {
     let is_disabled = node.get("window_time").and_then(Node::as_str) == Some("disable");
     without(node, if is_disabled { &["window_time", "enable"] } else { &[] })
 }
 
 /// A rate overwrites `flow_control`, and is read before numbers become strings.
-pub(in crate::broker) fn delivery_rate(node: &Node, _: TypeId, _: Builds) -> Outcome {
+pub(in crate::broker) fn delivery_rate(node: &Node, _: TypeId, _: Builds) -> Conversion {
     let written = ["deliver_rate", "delivery_rate"].into_iter().find_map(|key| Some((key, node.get(key)?)));
     let Some((key, rate)) = written else { return Ok(Converted::Same) };
     demand(

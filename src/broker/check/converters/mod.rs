@@ -8,33 +8,31 @@ pub(in crate::broker) use integrations::*;
 pub(in crate::broker) use layouts::*;
 pub(in crate::broker) use values::*;
 
-use super::{Converted, Refusal};
+use super::{Conversion, Converted};
 use crate::hocon::{Node, Object, Value};
 
-type Outcome = Result<Converted, Refusal>;
-
-fn replaced(node: &Node, value: Value) -> Outcome {
+fn replaced(node: &Node, value: Value) -> Conversion {
     Ok(Converted::To(Node::new(value, node.origin)))
 }
 
-fn accepted_if(is_accepted: bool) -> Outcome {
+fn accepted_if(is_accepted: bool) -> Conversion {
     Ok(if is_accepted { Converted::Accepted } else { Converted::Same })
 }
 
 /// A copy of an object, changed by `edit`, if `applies`.
-fn edited(node: &Node, applies: bool, edit: &dyn Fn(&mut Object)) -> Outcome {
+fn edited(node: &Node, applies: bool, edit: &dyn Fn(&mut Object)) -> Conversion {
     let Some(mut object) = node.as_object().filter(|_| applies).cloned() else { return Ok(Converted::Same) };
     edit(&mut object);
     replaced(node, Value::Object(object))
 }
 
-fn without(node: &Node, keys: &[&str]) -> Outcome {
+fn without(node: &Node, keys: &[&str]) -> Conversion {
     let applies = keys.iter().any(|key| node.get(key).is_some());
     edited(node, applies, &|object| keys.iter().for_each(|key| drop(object.remove(key))))
 }
 
 /// Changes those entries of a map that have the key `marker`.
-fn entries_edited(node: &Node, marker: &str, edit: &dyn Fn(&mut Value)) -> Outcome {
+fn entries_edited(node: &Node, marker: &str, edit: &dyn Fn(&mut Value)) -> Conversion {
     edited(node, node.fields().any(|(_, entry)| entry.get(marker).is_some()), &|map| {
         map.iter_mut()
             .filter(|(_, entry)| entry.get(marker).is_some())
@@ -49,7 +47,7 @@ fn remove(value: &mut Value, key: &str) {
 }
 
 /// Moves the keys that `moves` picks into an object under `name`, below what is written there.
-fn gathered(node: &Node, name: &str, moves: &dyn Fn(&str) -> bool) -> Outcome {
+fn gathered(node: &Node, name: &str, moves: &dyn Fn(&str) -> bool) -> Conversion {
     let (mut moved, mut kept) = (Object::default(), Object::default());
     for (key, child) in node.fields() {
         if moves(key) { &mut moved } else { &mut kept }.insert(key, child.clone());

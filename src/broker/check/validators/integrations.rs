@@ -1,10 +1,10 @@
 //! Validators of bridges, connectors and actions.
 
-use super::{Outcome, each_entry, text_must, word};
+use super::{Validation, each_entry, text_must, word};
 use crate::broker::check::{Refusal, demand, license};
 use crate::hocon::{Node, Value};
 
-pub(in crate::broker) fn service_account(node: &Node) -> Outcome {
+pub(in crate::broker) fn service_account(node: &Node) -> Validation {
     const KEYS: [&str; 5] = ["type", "project_id", "private_key_id", "private_key", "client_email"];
     let is_account = match &node.value {
         Value::String(text) => text.starts_with("file://") || KEYS.iter().all(|key| text.contains(key)),
@@ -17,26 +17,26 @@ pub(in crate::broker) fn service_account(node: &Node) -> Outcome {
     )
 }
 
-pub(in crate::broker) fn azure_account_key(node: &Node) -> Outcome {
+pub(in crate::broker) fn azure_account_key(node: &Node) -> Validation {
     let is_key = |text: &str| text == "******" || text.starts_with("file://") || license::is_base64(text);
     text_must(node, &is_key, "the key in Base64")
 }
 
-pub(in crate::broker) fn snowflake_account(node: &Node) -> Outcome {
+pub(in crate::broker) fn snowflake_account(node: &Node) -> Validation {
     text_must(node, &|text| text.contains('-'), "\"ORGID-ACCOUNTNAME\"")
 }
 
-pub(in crate::broker) fn s3_tables_arn(node: &Node) -> Outcome {
+pub(in crate::broker) fn s3_tables_arn(node: &Node) -> Validation {
     let is_arn = |text: &str| text.starts_with("arn:aws:s3tables:") && text.contains(":bucket/");
     text_must(node, &is_arn, "\"arn:aws:s3tables:<region>:<account>:bucket/<name>\"")
 }
 
-pub(in crate::broker) fn one_placeholder(node: &Node) -> Outcome {
+pub(in crate::broker) fn one_placeholder(node: &Node) -> Validation {
     let is_placeholder = |text: &str| text.starts_with("${") && text.ends_with('}');
     text_must(node, &is_placeholder, "one placeholder, such as \"${pub_props}\"")
 }
 
-pub(in crate::broker) fn dispatch_key(producer: &Node) -> Outcome {
+pub(in crate::broker) fn dispatch_key(producer: &Node) -> Validation {
     let strategy = word(producer, "partition_strategy").or(word(producer, "strategy"));
     if strategy == Some("key_dispatch") && word(producer, "message.key") == Some("") {
         let help = "give messages a key, or choose another strategy";
@@ -47,7 +47,7 @@ pub(in crate::broker) fn dispatch_key(producer: &Node) -> Outcome {
     Ok(())
 }
 
-pub(in crate::broker) fn oracle_connectors(map: &Node) -> Outcome {
+pub(in crate::broker) fn oracle_connectors(map: &Node) -> Validation {
     each_entry(map, &|connector| {
         if connector.get("server").is_some()
             && connector.get("sid").or(connector.get("service_name")).is_none()
@@ -58,7 +58,7 @@ pub(in crate::broker) fn oracle_connectors(map: &Node) -> Outcome {
     })
 }
 
-pub(in crate::broker) fn tdengine_connectors(map: &Node) -> Outcome {
+pub(in crate::broker) fn tdengine_connectors(map: &Node) -> Validation {
     each_entry(map, &|connector| {
         if connector.get("password").or(connector.get("token")).is_none() {
             return Err(Refusal::conflict("has neither `password` nor `token`", "set one of them", true));

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Outcome, each, elements, non_empty, setting, text, text_must, word};
+use super::{Validation, each, elements, non_empty, setting, text, text_must, word};
 use crate::broker::check::{Refusal, demand, units};
 use crate::hocon::Node;
 
 /// Refuses the first element whose identity an earlier one has.
-fn unique(list: &Node, identity: &dyn Fn(&Node) -> Option<String>, description: &'static str) -> Outcome {
+fn unique(list: &Node, identity: &dyn Fn(&Node) -> Option<String>, description: &'static str) -> Validation {
     let mut seen: BTreeMap<Box<str>, usize> = BTreeMap::new();
     for (position, element) in (1..).zip(elements(list)) {
         if identity(element).is_some_and(|identity| seen.insert(identity.into(), position).is_some()) {
@@ -17,16 +17,16 @@ fn unique(list: &Node, identity: &dyn Fn(&Node) -> Option<String>, description: 
     Ok(())
 }
 
-pub(in crate::broker) fn unique_names(list: &Node) -> Outcome {
+pub(in crate::broker) fn unique_names(list: &Node) -> Validation {
     unique(list, &|element| Some(text(element.get("name")?)?.into()), "a name that no earlier element has")
 }
 
-pub(in crate::broker) fn unique_topics(list: &Node) -> Outcome {
+pub(in crate::broker) fn unique_topics(list: &Node) -> Validation {
     non_empty(list)?;
     unique(list, &|topic| Some(text(topic)?.into()), "each topic once")
 }
 
-pub(in crate::broker) fn index_specs(list: &Node) -> Outcome {
+pub(in crate::broker) fn index_specs(list: &Node) -> Validation {
     const DESCRIPTION: &str = "distinct arrays of distinct topic levels from 1, such as [[1, 2], [1, 3]]";
     each(list, &|spec| {
         non_empty(spec)?;
@@ -37,11 +37,11 @@ pub(in crate::broker) fn index_specs(list: &Node) -> Outcome {
     unique(list, &|spec| levels(spec).filter(|levels| !levels.is_empty()), DESCRIPTION)
 }
 
-pub(in crate::broker) fn alarm_actions(list: &Node) -> Outcome {
+pub(in crate::broker) fn alarm_actions(list: &Node) -> Validation {
     each(list, &|action| text_must(action, &|text| matches!(text, "log" | "publish"), "log or publish"))
 }
 
-pub(in crate::broker) fn rewrite_rules(list: &Node) -> Outcome {
+pub(in crate::broker) fn rewrite_rules(list: &Node) -> Validation {
     each(list, &|rule| {
         let publishes = matches!(word(rule, "action"), Some("publish" | "all"));
         let has_wildcard = word(rule, "dest_topic").is_some_and(|topic| topic.contains(['+', '#']));
@@ -50,7 +50,7 @@ pub(in crate::broker) fn rewrite_rules(list: &Node) -> Outcome {
     })
 }
 
-pub(in crate::broker) fn authenticators(list: &Node) -> Outcome {
+pub(in crate::broker) fn authenticators(list: &Node) -> Validation {
     each(list, &|authenticator| {
         let is_https = word(authenticator, "url").is_some_and(|url| url.starts_with("https://"));
         let tls = setting(authenticator, "ssl.enable");
@@ -67,7 +67,7 @@ pub(in crate::broker) fn authenticators(list: &Node) -> Outcome {
     })
 }
 
-pub(in crate::broker) fn retainer_backend(retainer: &Node) -> Outcome {
+pub(in crate::broker) fn retainer_backend(retainer: &Node) -> Validation {
     let is_off = retainer.at("backend.enable").and_then(Node::as_bool) == Some(false);
     if is_off && retainer.get("external_backends").is_none() {
         let help = "to turn the retainer off, set `retainer.enable = false` instead";

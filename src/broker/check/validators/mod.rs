@@ -16,10 +16,8 @@ pub(in crate::broker) use tls::*;
 
 use std::borrow::Cow;
 
-use super::{Refusal, demand, indexed_elements};
+use super::{Validation, demand, indexed_elements};
 use crate::hocon::{Node, Value};
-
-type Outcome = Result<(), Refusal>;
 
 /// The text that the broker makes of a value; `None` if the manifest does not show it.
 pub(super) fn text(node: &Node) -> Option<Cow<'_, str>> {
@@ -32,7 +30,7 @@ pub(super) fn text(node: &Node) -> Option<Cow<'_, str>> {
     }
 }
 
-fn text_must(node: &Node, is_valid: &dyn Fn(&str) -> bool, description: &'static str) -> Outcome {
+fn text_must(node: &Node, is_valid: &dyn Fn(&str) -> bool, description: &'static str) -> Validation {
     demand(text(node).is_none_or(|text| is_valid(&text)), description)
 }
 
@@ -41,13 +39,13 @@ fn elements(node: &Node) -> Vec<&Node> {
     node.as_object().and_then(indexed_elements).unwrap_or_else(|| node.elements().iter().collect())
 }
 
-fn each(list: &Node, validate: &dyn Fn(&Node) -> Outcome) -> Outcome {
+fn each(list: &Node, validate: &dyn Fn(&Node) -> Validation) -> Validation {
     (1_usize..)
         .zip(elements(list))
         .try_for_each(|(at, element)| validate(element).map_err(|it| it.at(&at.to_string())))
 }
 
-fn each_entry(map: &Node, validate: &dyn Fn(&Node) -> Outcome) -> Outcome {
+fn each_entry(map: &Node, validate: &dyn Fn(&Node) -> Validation) -> Validation {
     let mut entries = map.fields().filter(|(_, entry)| entry.as_object().is_some());
     entries.try_for_each(|(name, entry)| validate(entry).map_err(|it| it.under(name)))
 }

@@ -1,6 +1,6 @@
 //! Validators of addresses and socket options.
 
-use super::{Outcome, each, text_must};
+use super::{Validation, each, text_must};
 use crate::broker::bind;
 use crate::hocon::Node;
 
@@ -23,12 +23,12 @@ fn are_servers(text: &str, is_valid: &dyn Fn(&str) -> bool) -> bool {
     !text.is_empty() && text.split(',').map(str::trim).filter(|server| !server.is_empty()).all(is_valid)
 }
 
-pub(in crate::broker) fn servers(node: &Node) -> Outcome {
+pub(in crate::broker) fn servers(node: &Node) -> Validation {
     text_must(node, &|text| are_servers(text, &is_server), "\"host:port\", with no scheme or path")
 }
 
 /// For the settings of which some take a scheme.
-pub(in crate::broker) fn servers_with_scheme(node: &Node) -> Outcome {
+pub(in crate::broker) fn servers_with_scheme(node: &Node) -> Validation {
     text_must(
         node,
         &|text| are_servers(text, &|server| server.contains("://") || is_server(server)),
@@ -36,7 +36,7 @@ pub(in crate::broker) fn servers_with_scheme(node: &Node) -> Outcome {
     )
 }
 
-pub(in crate::broker) fn http_url(node: &Node) -> Outcome {
+pub(in crate::broker) fn http_url(node: &Node) -> Validation {
     let is_url =
         |text: &str| (text.starts_with("http:") || text.starts_with("https:")) && !text.contains(' ');
     text_must(node, &is_url, "a URL that starts with http:// or https://")
@@ -48,13 +48,13 @@ fn is_network(text: &str) -> bool {
     bind::address(address).is_some_and(|address| fits(if address.is_ipv4() { 32 } else { 128 }))
 }
 
-pub(in crate::broker) fn networks(node: &Node) -> Outcome {
+pub(in crate::broker) fn networks(node: &Node) -> Validation {
     each(node, &|network| {
         text_must(network, &|text| is_network(text.trim()), "a network such as \"10.0.0.0/8\"")
     })
 }
 
-pub(in crate::broker) fn access_rules(node: &Node) -> Outcome {
+pub(in crate::broker) fn access_rules(node: &Node) -> Validation {
     let is_rule = |rule: &str| match rule.split_whitespace().collect::<Vec<_>>()[..] {
         ["allow" | "deny", network] => network == "all" || is_network(network),
         _ => false,
@@ -63,7 +63,7 @@ pub(in crate::broker) fn access_rules(node: &Node) -> Outcome {
     each(node, &|rules| text_must(rules, &|text| text.split(',').all(is_rule), description))
 }
 
-pub(in crate::broker) fn tcp_keepalive(node: &Node) -> Outcome {
+pub(in crate::broker) fn tcp_keepalive(node: &Node) -> Validation {
     let is_keepalive = |text: &str| {
         let parts = text.split([',', ' ']).filter(|part| !part.is_empty());
         let numbers: Vec<u32> = parts.map(|part| part.trim().parse().unwrap_or(0)).collect();

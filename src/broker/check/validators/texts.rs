@@ -1,15 +1,15 @@
 //! Validators of strings.
 
-use super::{Outcome, text_must};
+use super::{Validation, text_must};
 use crate::broker::check::scalar;
 use crate::hocon::Node;
 
 /// Also for arrays.
-pub(in crate::broker) fn non_empty(node: &Node) -> Outcome {
+pub(in crate::broker) fn non_empty(node: &Node) -> Validation {
     text_must(node, &|text| !text.is_empty(), "a value that is not empty")
 }
 
-pub(in crate::broker) fn name(node: &Node) -> Outcome {
+pub(in crate::broker) fn name(node: &Node) -> Validation {
     text_must(
         node,
         &scalar::is_name,
@@ -17,17 +17,17 @@ pub(in crate::broker) fn name(node: &Node) -> Outcome {
     )
 }
 
-pub(in crate::broker) fn cookie(node: &Node) -> Outcome {
+pub(in crate::broker) fn cookie(node: &Node) -> Validation {
     let is_cookie =
         |text: &str| (1..=255).contains(&text.chars().count()) && !text.contains(['\\', '\'', '"', ' ']);
     text_must(node, &is_cookie, "1 to 255 characters, without spaces, quotes or backslashes")
 }
 
-pub(in crate::broker) fn ticket_seed(node: &Node) -> Outcome {
+pub(in crate::broker) fn ticket_seed(node: &Node) -> Validation {
     text_must(node, &|text| !(1..16).contains(&text.len()), "at least 16 bytes")
 }
 
-pub(in crate::broker) fn time_offset(node: &Node) -> Outcome {
+pub(in crate::broker) fn time_offset(node: &Node) -> Validation {
     let is_offset = |text: &str| {
         matches!(text, "system" | "utc")
             || matches!(
@@ -38,13 +38,13 @@ pub(in crate::broker) fn time_offset(node: &Node) -> Outcome {
     text_must(node, &is_offset, "system, utc, or an offset such as \"+08:00\"")
 }
 
-pub(in crate::broker) fn http_method(node: &Node) -> Outcome {
+pub(in crate::broker) fn http_method(node: &Node) -> Validation {
     let is_method = |text: &str| matches!(text, "post" | "put" | "get" | "delete") || text.contains("${");
     text_must(node, &is_method, "post, put, get, delete or a ${placeholder}")
 }
 
 /// Only the first word is checked.
-pub(in crate::broker) fn sql(node: &Node) -> Outcome {
+pub(in crate::broker) fn sql(node: &Node) -> Validation {
     let is_statement = |text: &str| {
         let text = text.trim_start().to_ascii_lowercase();
         ["select", "foreach", "--", "/*"].iter().any(|start| text.starts_with(start))
@@ -53,7 +53,7 @@ pub(in crate::broker) fn sql(node: &Node) -> Outcome {
 }
 
 /// Only that groups and classes are closed is checked.
-pub(in crate::broker) fn regular_expression(node: &Node) -> Outcome {
+pub(in crate::broker) fn regular_expression(node: &Node) -> Validation {
     let is_balanced = |pattern: &str| {
         let (mut groups, mut is_in_class) = (0_i32, false);
         let mut characters = pattern.chars();
@@ -73,12 +73,12 @@ pub(in crate::broker) fn regular_expression(node: &Node) -> Outcome {
     text_must(node, &is_balanced, "a regular expression whose brackets are closed")
 }
 
-pub(in crate::broker) fn kerberos_principal(node: &Node) -> Outcome {
+pub(in crate::broker) fn kerberos_principal(node: &Node) -> Validation {
     text_must(node, &|text| text.contains('/'), "\"service/host@REALM\"")
 }
 
 /// Only that it compares something is checked.
-pub(in crate::broker) fn ldap_filter(node: &Node) -> Outcome {
+pub(in crate::broker) fn ldap_filter(node: &Node) -> Validation {
     text_must(
         node,
         &|text| text.contains('=') || text.trim().is_empty(),
@@ -86,11 +86,11 @@ pub(in crate::broker) fn ldap_filter(node: &Node) -> Outcome {
     )
 }
 
-pub(in crate::broker) fn distinguished_name(node: &Node) -> Outcome {
+pub(in crate::broker) fn distinguished_name(node: &Node) -> Validation {
     let is_name = |text: &str| text.contains(['=', '$']) || text.trim().is_empty();
     text_must(node, &is_name, "a distinguished name such as \"ou=users,dc=example\"")
 }
 
-pub(in crate::broker) fn json_object(node: &Node) -> Outcome {
+pub(in crate::broker) fn json_object(node: &Node) -> Validation {
     text_must(node, &|text| text.trim_start().starts_with('{'), "a JSON object in a string")
 }
