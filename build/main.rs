@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=data/broker");
+    announce_upstream();
     let read = |name: &str| {
         fs::read_to_string(format!("data/broker/{name}"))
             .with_context(|| format!("cannot read data/broker/{name}"))
@@ -24,6 +25,15 @@ fn main() -> Result<()> {
     fs::write(out.join("builds.rs"), builds_source(&builds))?;
     fs::write(out.join("schema.rs"), tables)?;
     Ok(())
+}
+
+/// Sets `cfg(has_upstream)`, since a test can be marked as ignored only while it is compiled.
+fn announce_upstream() {
+    println!("cargo::rerun-if-env-changed=EMQX_POLICY_UPSTREAM");
+    println!("cargo::rustc-check-cfg=cfg(has_upstream)");
+    if env::var_os("EMQX_POLICY_UPSTREAM").is_some_and(|folder| !folder.is_empty()) {
+        println!("cargo::rustc-cfg=has_upstream");
+    }
 }
 
 fn builds_source(builds: &[facts::Build]) -> String {

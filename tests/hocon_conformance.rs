@@ -2,7 +2,6 @@
 
 #![cfg(not(target_arch = "wasm32"))]
 
-use std::io::{Write, stderr};
 use std::path::Path;
 use std::{env, fs};
 
@@ -122,14 +121,11 @@ fn own_cases_are_read_as_the_broker_reads_them() {
 }
 
 #[test]
+#[cfg_attr(not(has_upstream), ignore = "EMQX_POLICY_UPSTREAM is not set")]
 fn upstream_cases_are_read_as_the_broker_reads_them() {
-    let Some(folder) = env::var_os("EMQX_POLICY_UPSTREAM") else {
-        // Unlike `eprintln!`, this is not captured by the test harness.
-        return writeln!(stderr(), "skipped the upstream HOCON cases: EMQX_POLICY_UPSTREAM is not set")
-            .unwrap();
-    };
+    let upstream = env::var_os("EMQX_POLICY_UPSTREAM").expect("EMQX_POLICY_UPSTREAM is set");
     let mut cases =
-        cases_in(&fs::read_to_string(Path::new(&folder).join("hocon/conformance.jsonl")).unwrap());
+        cases_in(&fs::read_to_string(Path::new(&upstream).join("hocon/conformance.jsonl")).unwrap());
     cases.retain(|case| case.source.is_some());
     assert!(!cases.is_empty());
     assert_conforms(&cases);

@@ -1,6 +1,5 @@
 //! Real manifests, which are not ours to ship: `corpus/wild` in the folder that `EMQX_POLICY_UPSTREAM` names.
 
-use std::io::{Write, stderr};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -8,21 +7,20 @@ use crate::piped;
 
 /// Each file's name, its text and its note: empty if it works, else `broken: ...` or `suspect: ...`.
 fn corpus() -> Vec<(String, String, String)> {
-    let Some(upstream) = env::var_os("EMQX_POLICY_UPSTREAM") else {
-        // The test harness captures `eprintln!`, and this must be seen.
-        stderr().write_all(b"skipped the real manifests: EMQX_POLICY_UPSTREAM is not set\n").unwrap();
-        return Vec::new();
-    };
+    let upstream = env::var_os("EMQX_POLICY_UPSTREAM").expect("EMQX_POLICY_UPSTREAM is set");
     let read =
         |name: &str| fs::read_to_string(PathBuf::from(&upstream).join("corpus/wild").join(name)).unwrap();
     let entry = |row: &str| {
         let columns: Vec<&str> = row.split('\t').collect();
         (columns[0].into(), read(columns[0]), columns.get(3).copied().unwrap_or_default().into())
     };
-    read("SOURCES.tsv").lines().skip(1).map(entry).collect()
+    let corpus: Vec<_> = read("SOURCES.tsv").lines().skip(1).map(entry).collect();
+    assert!(!corpus.is_empty(), "SOURCES.tsv lists no manifest");
+    corpus
 }
 
 #[test]
+#[cfg_attr(not(has_upstream), ignore = "EMQX_POLICY_UPSTREAM is not set")]
 fn working_manifests_are_admitted_and_broken_ones_refused() {
     let misjudged = corpus().into_iter().filter(|(_, text, note)| {
         !note.starts_with("suspect") && piped("check -", text).code != i32::from(!note.is_empty())
@@ -31,6 +29,7 @@ fn working_manifests_are_admitted_and_broken_ones_refused() {
 }
 
 #[test]
+#[cfg_attr(not(has_upstream), ignore = "EMQX_POLICY_UPSTREAM is not set")]
 fn every_fix_can_be_written_and_leaves_nothing_to_fix() {
     for (name, text, _) in corpus() {
         for operator in ["2.2.10", "2.2.29"] {

@@ -1,8 +1,7 @@
 //! The tables against the facts files that they were made from, in `$EMQX_POLICY_UPSTREAM/emqx-schema`.
 
-use std::io::Write;
 use std::path::Path;
-use std::{env, fs, io};
+use std::{env, fs};
 
 use serde_json::{Value as Json, json};
 
@@ -13,11 +12,7 @@ use crate::hocon::{Node, Value};
 use crate::settings::v;
 
 fn for_each_build(test: impl Fn(&Json, Builds, &mut Vec<String>)) {
-    let Some(upstream) = env::var_os("EMQX_POLICY_UPSTREAM") else {
-        // Written directly, since the test harness holds back what `eprintln!` prints.
-        return writeln!(io::stderr(), "not run: EMQX_POLICY_UPSTREAM names no folder of facts files")
-            .unwrap();
-    };
+    let upstream = env::var_os("EMQX_POLICY_UPSTREAM").expect("EMQX_POLICY_UPSTREAM is set");
     let (mut seen, mut wrong) = (Builds::NONE, Vec::new());
     for entry in fs::read_dir(Path::new(&upstream).join("emqx-schema")).unwrap() {
         let path = entry.unwrap().path();
@@ -73,6 +68,7 @@ fn is_known_leniency(kind: Kind, value: &Value, build: Builds) -> bool {
 }
 
 #[test]
+#[cfg_attr(not(has_upstream), ignore = "EMQX_POLICY_UPSTREAM is not set")]
 fn scalars_are_read_as_each_build_read_the_samples() {
     for_each_build(|facts, build, wrong| {
         for (name, kind) in SAMPLED {
@@ -136,6 +132,7 @@ impl<'f> Defaults<'f> {
 }
 
 #[test]
+#[cfg_attr(not(has_upstream), ignore = "EMQX_POLICY_UPSTREAM is not set")]
 fn every_key_is_in_the_tables_and_accepts_its_own_default() {
     for_each_build(|facts, build, wrong| {
         Defaults { facts, build, visited: Vec::new(), wrong }.check_fields(&facts["roots"], ROOTS)
