@@ -1,7 +1,7 @@
 //! What must hold for any input at all. The property tests and the fuzz targets both call these, and each panics if not.
 
 use emqx_policy::unstable::hocon::{self, Dialect, Node, Options, Route};
-use emqx_policy::unstable::operator_parser::{Library, predict};
+use emqx_policy::unstable::operator_parser::{Library, Prediction, predict};
 use emqx_policy::unstable::{self, Span, Version};
 use emqx_policy::{Finding, Settings, Severity, Verdict, review};
 use serde_json::{Value, json};
@@ -38,6 +38,15 @@ impl Releases {
         OPERATORS[usize::from(self.0) % OPERATORS.len()]
     }
 
+    /// The parser that the operator has, if it is one that is modelled.
+    fn library(self) -> Option<Library> {
+        match self.operator().0 {
+            "2.1.4" => Some(Library::V1_2_7),
+            "2.3.2" => None,
+            _ => Some(Library::V1_2_15),
+        }
+    }
+
     pub fn settings(self) -> Settings {
         Settings::from_json(&json!({"operatorVersion": self.operator().0})).unwrap()
     }
@@ -59,7 +68,7 @@ impl Releases {
     }
 }
 
-/// Both parsers answer, every span lies inside the text, and so it goes for a resource with this config.
+/// Both parsers answer, every span lies inside the text, and a config that the operator rejects is denied.
 pub fn config_text(text: &str, releases: Releases) {
     let flux = Options { flux_variables: true, ..releases.options(Route::File) };
     for options in [releases.options(Route::File), releases.options(Route::Api), flux] {
@@ -72,9 +81,15 @@ pub fn config_text(text: &str, releases: Releases) {
         }
     }
     for library in [Library::V1_2_7, Library::V1_2_15] {
-        assert_eq!(predict(text, library), predict(text, library));
+        // The operator's parser skips blank lines, and a byte order mark if that comes first.
+        let lowered = format!("\n\n{}", text.strip_prefix('\u{feff}').unwrap_or(text));
+        assert_eq!(predict(&lowered, library), predict(text, library), "{text:?}");
     }
-    resource(&releases.resource(text, &[]), None, &releases.settings());
+    let (object, settings) = (releases.resource(text, &[]), releases.settings());
+    resource(&object, None, &settings);
+    if releases.library().is_some_and(|library| predict(text, library) == Prediction::Rejects) {
+        assert!(!admit(&object, None, &settings).allowed, "the operator rejects {text:?}");
+    }
 }
 
 fn assert_inside(span: Span, text: &str) {
