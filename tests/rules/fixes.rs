@@ -1,20 +1,9 @@
 //! Every fix removes its finding, adds no error, changes nothing else and is idempotent.
 
-use emqx_policy::unstable::{self, RuleEntry};
+use emqx_policy::unstable;
 use emqx_policy::{Severity, Verdict};
-use serde_json::Value;
 
-use crate::{ensure, for_each_case, read_settings, review, settings_for};
-
-/// The settings with every other rule off, so that only this rule's fix is made.
-fn alone(rule: &RuleEntry, settings: &Value, others: &[RuleEntry]) -> Value {
-    let mut settings = settings.clone();
-    others
-        .iter()
-        .filter(|other| other.name != rule.name)
-        .for_each(|other| settings["rules"][other.name] = "off".into());
-    settings
-}
+use crate::{alone, ensure, for_each_case, read_settings, review, settings_for};
 
 fn errors(verdict: &Verdict) -> Vec<(&'static str, String, Option<String>)> {
     let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);

@@ -5,6 +5,7 @@ mod findings;
 mod fixes;
 mod module;
 mod pages;
+mod snapshots;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -47,6 +48,16 @@ fn settings_for(rule: &RuleEntry, mut settings: Value) -> Value {
     if rule.is_opt_in && settings["rules"][rule.name].is_null() {
         settings["rules"][rule.name] = "error".into();
     }
+    settings
+}
+
+/// The settings with every other rule off, so that only this rule's fix is made.
+fn alone(rule: &RuleEntry, settings: &Value, others: &[RuleEntry]) -> Value {
+    let mut settings = settings.clone();
+    others
+        .iter()
+        .filter(|other| other.name != rule.name)
+        .for_each(|other| settings["rules"][other.name] = "off".into());
     settings
 }
 
