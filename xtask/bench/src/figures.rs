@@ -15,15 +15,28 @@ pub enum Bar {
 /// The median time of each side. They take turns, so that whatever else the machine does slows them alike.
 pub fn race<const SIDES: usize>(
     rounds: usize,
-    mut sides: [&mut dyn FnMut() -> Result<()>; SIDES],
+    sides: [&mut dyn FnMut() -> Result<()>; SIDES],
+) -> Result<[Duration; SIDES]> {
+    let mut timed = sides.map(|side| {
+        move || {
+            let start = Instant::now();
+            side().map(|()| start.elapsed())
+        }
+    });
+    medians(rounds, timed.each_mut().map(|side| side as _))
+}
+
+/// The same for sides that time themselves.
+pub fn medians<const SIDES: usize>(
+    rounds: usize,
+    mut sides: [&mut dyn FnMut() -> Result<Duration>; SIDES],
 ) -> Result<[Duration; SIDES]> {
     let mut times = [const { Vec::new() }; SIDES];
     // The first round warms caches, and does not count.
     for round in 0..=rounds {
         for (side, times) in sides.iter_mut().zip(&mut times) {
-            let start = Instant::now();
-            side()?;
-            times.extend((round > 0).then(|| start.elapsed()));
+            let time = side()?;
+            times.extend((round > 0).then_some(time));
         }
     }
     Ok(times.map(|mut times| percentile(&mut times, 50)))

@@ -9,6 +9,13 @@ pub fn typical() -> Result<Value> {
     Ok(serde_norway::from_str(TYPICAL)?)
 }
 
+/// The typical manifest with more cores.
+pub fn scaled() -> Result<Value> {
+    let mut object = typical()?;
+    object["spec"]["coreTemplate"]["spec"]["replicas"] = 5.into();
+    Ok(object)
+}
+
 /// The settings of the shipped policies.
 pub fn settings() -> Value {
     json!({"operatorVersion": "2.2.29"})

@@ -3,6 +3,7 @@
 mod cli;
 mod figures;
 mod inputs;
+mod inside;
 mod module;
 mod parser;
 mod policy_server;
@@ -23,6 +24,9 @@ struct Args {
     /// The annotated module of the minimal policy
     #[arg(long)]
     minimal: PathBuf,
+    /// The annotated module of an earlier revision; it is absent if the history lacks that
+    #[arg(long)]
+    baseline: PathBuf,
     /// The command line tool
     #[arg(long)]
     cli: PathBuf,
@@ -36,6 +40,7 @@ struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum Benchmark {
     Module,
+    Inside,
     PolicyServer,
     Parser,
     Cli,
@@ -49,6 +54,7 @@ fn main() -> Result<()> {
     for benchmark in if args.only.is_empty() { Benchmark::value_variants() } else { &args.only } {
         match benchmark {
             Benchmark::Module => module::run(&args.module, &args.minimal),
+            Benchmark::Inside => inside::run(&args.module, &args.baseline),
             Benchmark::PolicyServer => policy_server::run(&args.module, &args.minimal),
             Benchmark::Parser => parser::run(args.upstream.as_deref()),
             Benchmark::Cli => cli::run(&args.cli, args.upstream.as_deref()),

@@ -18,9 +18,7 @@ pub fn run(module: &Path, minimal: &Path) -> Result<()> {
     figures::row("Size of the module", &sizes, size as f64 / MIB, " MiB", Bar::AtMost(1.0));
 
     let (module, minimal) = (Module::load(module)?, Module::load(minimal)?);
-    let stored = inputs::typical()?;
-    let mut scaled = stored.clone();
-    scaled["spec"]["coreTemplate"]["spec"]["replicas"] = 5.into();
+    let (stored, scaled) = (inputs::typical()?, inputs::scaled()?);
     for (measure, object, old) in [
         ("Creating the typical manifest, against the minimal policy", &stored, None),
         ("Changing its `spec`, against the minimal policy", &scaled, Some(&stored)),
