@@ -16,7 +16,7 @@ pub use crate::settings::Version;
 pub const SETTING_KEYS: [&str; crate::Settings::KEYS.len()] = crate::Settings::KEYS;
 
 #[cfg(feature = "manifest")]
-pub use catalogue::{PredictedService, RuleEntry, fix, predicted_services, rule_entries};
+pub use catalogue::{RuleEntry, fix, rule_entries};
 
 #[cfg(feature = "manifest")]
 mod catalogue;

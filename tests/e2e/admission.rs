@@ -1,13 +1,13 @@
 //! What a user of kubectl sees, whichever host runs the rules.
 
 use anyhow::{Context, Result, ensure};
+use cluster::Cluster;
+use cluster::tools::Printed;
 use serde_json::{Value, json};
 
-use crate::cluster::Cluster;
 use crate::hosts::{LEGACY, Stage};
 use crate::shipped::{example, questionable, verdict};
 use crate::suite::{Scenario, scenarios};
-use crate::tools::Printed;
 
 pub const ENFORCING: &[Scenario<Stage>] = scenarios![
     a_broken_manifest_is_denied_with_every_message,

@@ -3,13 +3,13 @@
 use std::net::TcpListener;
 
 use anyhow::{Result, ensure};
+use cluster::tools::{self, items, text};
 use serde_json::json;
 use testbed::eventually;
 
 use crate::hosts::{LEGACY, Stage};
 use crate::shipped::example;
 use crate::suite::{Scenario, scenarios};
-use crate::tools::{self, items, text};
 
 pub const ENFORCING: &[Scenario<Stage>] = scenarios![a_hung_provider_denies_before_gatekeeper_times_out];
 

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use cluster::tools::{Printed, command, run, text};
 use serde_json::{Value, json};
 use testbed::Client;
 
@@ -10,7 +11,6 @@ use crate::hosts::{LEGACY, Stage};
 use crate::registry::Registry;
 use crate::shipped::{example, questionable, verdict};
 use crate::suite::{Scenario, scenarios};
-use crate::tools::{Printed, command, run, text};
 
 pub const AUDIT: &[Scenario<Stage>] = scenarios![audit_finds_a_stored_fault];
 

@@ -7,24 +7,23 @@ mod admission;
 #[path = "../rules/case.rs"]
 #[allow(dead_code, reason = "shared with the rule harness, which reads the rest of a case")]
 mod case;
-mod cluster;
 mod gatekeeper;
 mod hosts;
 mod kubewarden;
 mod manifests;
 mod pods;
+mod predicted_services;
 mod registry;
 mod rego;
 mod restart;
 mod services;
 mod shipped;
 mod suite;
-mod tools;
 
 use std::process::ExitCode;
 
-use cluster::{Cluster, Crds};
-use hosts::{Host, Rollout, Stage};
+use cluster::{Cluster, tools};
+use hosts::{Crds, Host, Rollout, Stage};
 use suite::{Need, Scenario, Suite};
 
 fn main() -> ExitCode {

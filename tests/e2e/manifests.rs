@@ -1,12 +1,12 @@
 //! The shipped manifests are valid for the API server, and for the engines' own CRDs.
 
 use anyhow::{Result, ensure};
+use cluster::Cluster;
+use cluster::tools;
 
-use crate::cluster::Cluster;
 use crate::hosts::{policy_server, webhook};
 use crate::shipped::{of_kind, render};
 use crate::suite::{Need, Scenario, scenarios};
-use crate::tools;
 
 pub const BUILT_IN: &[Scenario<Cluster>] = scenarios![the_server_meets_the_restricted_pod_security_standard];
 pub const ENGINES: &[Scenario<Cluster>] = scenarios![the_policies_are_valid_for_kubewarden_and_gatekeeper];

@@ -1,10 +1,10 @@
 //! The fixtures of `pod-field-invalid`, put to the real API server as a pod and a claim.
 
 use anyhow::{Result, ensure};
+use cluster::Cluster;
 use serde_json::{Value, json};
 
 use crate::case::{Expect, cases_of};
-use crate::cluster::Cluster;
 use crate::suite::{Scenario, scenarios};
 
 pub const SCENARIOS: &[Scenario<Cluster>] = scenarios![pod_fields_are_refused_exactly_when_the_rule_says_so];

@@ -5,6 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use cluster::tools::{self, Printed, command, items, run};
 use module_host::Module;
 use serde_json::json;
 use tempfile::TempDir;
@@ -13,7 +14,6 @@ use testbed::{Daemon, free_address};
 use crate::case::request;
 use crate::shipped::{example, verdict};
 use crate::suite::{Scenario, scenarios};
-use crate::tools::{self, Printed, command, items, run};
 
 pub const SCENARIOS: &[Scenario<Registry>] = scenarios![
     the_artifact_is_what_kubewarden_pulls,

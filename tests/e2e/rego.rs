@@ -4,13 +4,13 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use cluster::tools::{self, command, items, run, text};
 use emqx_policy::Settings;
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 use testbed::{Authority, Client, Daemon, free_address};
 
 use crate::suite::{Scenario, scenarios};
-use crate::tools::{self, command, items, run, text};
 
 pub const SCENARIOS: &[Scenario<TempDir>] = scenarios![
     the_template_passes_its_tests_on_recorded_answers,

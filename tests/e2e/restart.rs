@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use anyhow::{Result, anyhow, ensure};
+use cluster::Cluster;
 use testbed::Daemon;
 
-use crate::cluster::Cluster;
 use crate::hosts::Stage;
 use crate::shipped::example;
 use crate::suite::{Scenario, scenarios};

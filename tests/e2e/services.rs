@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use emqx_policy::Settings;
-use emqx_policy::unstable::{predicted_services, rule_entries};
-use serde_json::Value;
+use cluster::Cluster;
+use emqx_policy::unstable::rule_entries;
+use serde_json::{Value, json};
 
 use crate::case::cases_of;
-use crate::cluster::Cluster;
+use crate::predicted_services::predicted_services;
 use crate::shipped::example;
 use crate::suite::{Scenario, scenarios};
 
@@ -36,19 +36,19 @@ fn services_are_refused_exactly_when_a_rule_says_so(cluster: &mut Cluster) -> Re
 /// Each distinct Service and whether it is refused, with a case that gives it.
 fn predictions() -> Result<BTreeMap<(String, bool), String>> {
     let mut predictions = BTreeMap::new();
-    let mut predict = |object: &Value, settings: &Settings, case: &str| {
-        for service in predicted_services(object, settings) {
+    let mut predict = |object: &Value, settings: &Value, case: &str| -> Result<()> {
+        for service in predicted_services(object, settings)? {
             predictions
                 .entry((service.manifest.to_string(), service.refused))
                 .or_insert_with(|| case.to_owned());
         }
+        Ok(())
     };
     // What the rules for files find never gets past the CRD, and so never reaches the operator.
     for rule in rule_entries().into_iter().filter(|rule| !rule.is_file_only) {
         for case in cases_of(rule.name).into_iter().filter(|case| !case.file) {
-            let settings = Settings::from_json(&case.settings())?;
             for object in [Some(case.object()), case.fixed()].iter().flatten() {
-                predict(object, &settings, &format!("{}: {}", rule.name, case.case));
+                predict(object, &case.settings(), &format!("{}: {}", rule.name, case.case))?;
             }
         }
     }
@@ -57,7 +57,7 @@ fn predictions() -> Result<BTreeMap<(String, bool), String>> {
         for service_type in ["ClusterIP", "NodePort", "LoadBalancer"] {
             spec["type"] = service_type.into();
             object["spec"]["listenersServiceTemplate"]["spec"] = spec.clone();
-            predict(&object, &Settings::default(), &spec.to_string());
+            predict(&object, &json!({}), &spec.to_string())?;
         }
     }
     Ok(predictions)

@@ -4,12 +4,12 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use cluster::Cluster;
+use cluster::tools::{self, run};
 use emqx_policy::{Settings, Verdict, review};
 use serde_json::{Value, json};
 
 use crate::case::request;
-use crate::cluster::Cluster;
-use crate::tools::{self, run};
 
 /// A change that the docs tell a user to make: in a file under policies/, this text becomes that.
 pub type Edit = (&'static str, &'static str, &'static str);

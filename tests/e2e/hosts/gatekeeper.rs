@@ -4,14 +4,14 @@ use std::fs;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
 use anyhow::Result;
+use cluster::tools::{self, command};
+use cluster::{Cluster, KUBECONFIG};
 use serde_json::{Value, json};
 use testbed::{Daemon, eventually, free_address};
 
 use super::{Judge, Rollout, webhook};
-use crate::cluster::{Cluster, KUBECONFIG};
 use crate::shipped::{Edit, of_kind, render};
 use crate::suite::Need;
-use crate::tools::{self, command};
 
 const NAMESPACE: &str = "gatekeeper-system";
 const WITH_DEFAULTS: Edit = ("gatekeeper/kustomization.yaml", "# components:", "components:");

@@ -7,11 +7,12 @@ pub mod webhook;
 use std::net::SocketAddr;
 
 use anyhow::{Result, ensure};
+use cluster::Cluster;
 use serde_json::json;
 use testbed::Daemon;
 
-use crate::cluster::{Cluster, Crds};
 use crate::shipped::example;
+use crate::suite::Need;
 
 /// Broken resources that were stored before the policy came.
 pub const LEGACY: [&str; 2] = ["legacy", "legacy-in-outage"];
@@ -30,6 +31,13 @@ pub enum Rollout {
     Enforcing,
 }
 
+/// Whose definition of the EMQX kind to install.
+#[derive(Clone, Copy)]
+pub enum Crds {
+    Own,
+    Upstream,
+}
+
 /// The process that runs the rules: `serve` or policy-server.
 pub struct Judge {
     pub daemon: Daemon,
@@ -46,7 +54,12 @@ pub struct Stage {
 impl Stage {
     pub fn new(host: Host, rollout: Rollout, crds: Crds) -> Result<Self> {
         let cluster = Cluster::start()?;
-        cluster.define_emqx(crds)?;
+        match crds {
+            Crds::Own => cluster.define_plain_emqx()?,
+            Crds::Upstream => {
+                cluster.define(&Need::Upstream.path()?.join("crds/2.2.29/apps.emqx.io_emqxes.yaml"))?
+            }
+        }
         for name in LEGACY {
             let mut legacy = example("defaulted", name)?;
             legacy["metadata"]["finalizers"] = json!(["example.com/cleanup"]);

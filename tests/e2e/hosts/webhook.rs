@@ -4,13 +4,13 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use cluster::Cluster;
+use cluster::tools::{items, text};
 use serde_json::{Value, json};
 use testbed::{Client, Daemon, free_address};
 
 use super::{Judge, Rollout};
-use crate::cluster::Cluster;
 use crate::shipped::{Edit, of_kind, render};
-use crate::tools::{items, text};
 
 pub const WITH_DEFAULTS: Edit = ("webhook/kustomization.yaml", "# components:", "components:");
 const WITH_WARNINGS_ONLY: Edit = ("server/settings.yaml", "enforce: true", "enforce: false");

@@ -1,5 +1,6 @@
 //! Measures the built module and CLI against their baselines, and prints a Markdown table.
 
+mod api_server;
 mod cli;
 mod figures;
 mod inputs;
@@ -42,6 +43,7 @@ enum Benchmark {
     Module,
     Inside,
     PolicyServer,
+    ApiServer,
     Parser,
     Cli,
     Scaling,
@@ -56,6 +58,7 @@ fn main() -> Result<()> {
             Benchmark::Module => module::run(&args.module, &args.minimal),
             Benchmark::Inside => inside::run(&args.module, &args.baseline),
             Benchmark::PolicyServer => policy_server::run(&args.module, &args.minimal),
+            Benchmark::ApiServer => api_server::run(&args.module, &args.minimal),
             Benchmark::Parser => parser::run(args.upstream.as_deref()),
             Benchmark::Cli => cli::run(&args.cli, args.upstream.as_deref()),
             Benchmark::Scaling => scaling::run(&args.module),

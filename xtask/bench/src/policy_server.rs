@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::figures::{self, Bar};
 use crate::inputs;
@@ -14,7 +14,7 @@ use crate::server::{Server, is_on_path};
 const MEASURE: &str = "Creating it through policy-server, against the minimal policy";
 
 pub fn run(module: &Path, minimal: &Path) -> Result<()> {
-    if !is_on_path("policy-server") || !has_only_loopback() {
+    if !can_run() {
         figures::skipped(
             MEASURE,
             "it needs policy-server on PATH, and a network namespace with only loopback",
@@ -22,15 +22,7 @@ pub fn run(module: &Path, minimal: &Path) -> Result<()> {
         return Ok(());
     }
     let folder = tempfile::tempdir()?;
-    let entry = |path: &Path| -> Result<_> {
-        Ok(
-            json!({"module": format!("file://{}", path.canonicalize()?.display()), "settings": inputs::settings()}),
-        )
-    };
-    fs::write(
-        folder.path().join("policies.yml"),
-        json!({"emqx": entry(module)?, "minimal": entry(minimal)?}).to_string(),
-    )?;
+    fs::write(folder.path().join("policies.yml"), policies(module, minimal)?.to_string())?;
     let server = Server::start(folder.path(), |setup| {
         let mut command = Command::new("policy-server");
         command.current_dir(folder.path()).args(["--policies", "policies.yml", "--log-level", "error"]);
@@ -49,6 +41,19 @@ pub fn run(module: &Path, minimal: &Path) -> Result<()> {
     let times = figures::race(3_000, [&mut || ours.admit(&review), &mut || theirs.admit(&review)])?;
     figures::ratio_row(MEASURE, times, Bar::AtMost(1.25));
     Ok(())
+}
+
+/// The content of policies.yml, with the policies `emqx` and `minimal`.
+pub fn policies(module: &Path, minimal: &Path) -> Result<Value> {
+    let entry = |path: &Path| -> Result<Value> {
+        let module = format!("file://{}", path.canonicalize()?.display());
+        Ok(json!({"module": module, "settings": inputs::settings()}))
+    };
+    Ok(json!({"emqx": entry(module)?, "minimal": entry(minimal)?}))
+}
+
+pub fn can_run() -> bool {
+    is_on_path("policy-server") && has_only_loopback()
 }
 
 /// At start-up policy-server tries to download a trust root, so it runs only where it can reach nothing.

@@ -56,7 +56,7 @@ impl Module {
 
 fn workspace() -> &'static Path {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
-    package.ancestors().nth(2).unwrap_or(package)
+    package.ancestors().nth(3).unwrap_or(package)
 }
 
 #[cfg(test)]

@@ -1,6 +1,11 @@
 //! A real API server with its etcd. No scenario needs a node.
 
+mod policy_server;
+pub mod tools;
+mod writer;
+
 use std::fs;
+use std::net::SocketAddr;
 use std::path::{self, Path};
 use std::process::Command;
 
@@ -8,23 +13,18 @@ use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use testbed::{Authority, Daemon, eventually, free_address};
+use testbed::{Authority, Client, Daemon, eventually, free_address};
 
-use crate::suite::Need;
-use crate::tools::{self, Printed, command, run};
+pub use policy_server::PolicyServer;
+use tools::{Printed, command, run};
+pub use writer::Writer;
 
 /// Relative to the cluster's folder.
 pub const KUBECONFIG: &str = "kubeconfig";
 const TOKEN: &str = "e2e-administrator";
 
-/// Whose definition of the EMQX kind to install.
-#[derive(Clone, Copy)]
-pub enum Crds {
-    Own,
-    Upstream,
-}
-
 pub struct Cluster {
+    address: SocketAddr,
     api_server: Daemon,
     _etcd: Daemon,
     /// Signs tls.crt in the folder, which every server presents.
@@ -66,7 +66,7 @@ impl Cluster {
         });
         fs::write(folder.path().join(KUBECONFIG), kubeconfig.to_string())?;
 
-        let mut cluster = Self { api_server, _etcd: etcd, authority, folder };
+        let mut cluster = Self { address: api, api_server, _etcd: etcd, authority, folder };
         for path in ["/readyz", "/api/v1/namespaces/default"] {
             let is_served = |_: &Daemon| {
                 run(&mut kubectl(cluster.folder.path(), &format!("get --raw {path}")), "")?.success()
@@ -110,13 +110,13 @@ impl Cluster {
         Ok(())
     }
 
-    pub fn define_emqx(&self, crds: Crds) -> Result<()> {
-        match crds {
-            Crds::Own => self.define(Path::new("tests/e2e/crd.yaml")),
-            Crds::Upstream => {
-                self.define(&Need::Upstream.path()?.join("crds/2.2.29/apps.emqx.io_emqxes.yaml"))
-            }
-        }
+    /// Installs an EMQX kind that takes any content.
+    pub fn define_plain_emqx(&self) -> Result<()> {
+        self.define(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crd.yaml"))
+    }
+
+    pub fn writer(&self) -> Result<Writer> {
+        Ok(Writer(Client::new(self.address, &self.authority, None)?.connect()?))
     }
 }
 
