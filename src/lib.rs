@@ -9,8 +9,10 @@
 
 mod admission;
 mod broker;
+mod deployment;
 mod hocon;
 mod hosts;
+mod kubernetes;
 #[cfg(feature = "manifest")]
 mod manifest;
 mod operator;

@@ -15,13 +15,13 @@ pub(super) fn apply(object: &Value, findings: &[&Finding]) -> Option<(Value, Vec
     for finding in findings {
         let Some(fix) = &finding.fix else { continue };
         let is_possible = |edit: &Edit| match edit {
-            Edit::Set(field, _) | Edit::Remove(field) => can_reach(object, field).is_some(),
+            Edit::Set(field, _) | Edit::Remove(field) => value_at(object, field).is_some(),
             Edit::AppendLine(field, _) => {
-                can_reach(object, field).is_some_and(|value| value.is_null() || value.is_string())
+                value_at(object, field).is_some_and(|value| value.is_null() || value.is_string())
             }
             Edit::Splice(field, span, _) => {
                 let overlaps = |other: Span| span.start() <= other.end() && other.start() <= span.end();
-                can_reach(object, field)
+                value_at(object, field)
                     .and_then(Value::as_str)
                     .is_some_and(|text| text.get(span.range()).is_some())
                     && !splices.iter().any(|&(claimed, other, _)| overlaps(other) && claimed == field)
@@ -98,7 +98,7 @@ fn make(object: &mut Value, edit: &Edit) -> Option<()> {
 }
 
 /// The value at a field, or null if it can be made; `None` if an ill-typed value lies on the way, which is never replaced.
-fn can_reach<'v>(object: &'v Value, field: &Field) -> Option<&'v Value> {
+pub(super) fn value_at<'v>(object: &'v Value, field: &Field) -> Option<&'v Value> {
     field.steps().into_iter().try_fold(object, |value, step| match step {
         Step::Key(key) => (value.is_object() || value.is_null()).then(|| &value[&**key]),
         Step::Item { index, .. } => value.get(index),

@@ -2,6 +2,7 @@
 //!
 //! Everything here is pure. Each host is a shell round [`review`] or [`judge`].
 
+pub(crate) mod both_templates;
 mod edits;
 mod exemptions;
 mod ratchet;
@@ -14,10 +15,11 @@ use std::cell::LazyCell;
 use serde_json::Value;
 pub use verdict::Verdict;
 
+use crate::deployment::Reuse;
+use crate::kubernetes::{Reading, names};
 use crate::report::{AppliedFix, Finding, FixScope, LineIndex, Severity};
-use crate::resource::{Reading, Resource};
 use crate::rules;
-use crate::settings::{Settings, SettingsError};
+use crate::settings::{Names, Settings, SettingsError};
 use ratchet::Ratchet;
 use runner::Runner;
 
@@ -37,7 +39,11 @@ use runner::Runner;
 /// ```
 pub fn review(request: &Value, settings: &Settings) -> Verdict {
     match request::read(request) {
-        Ok(Some(subject)) => judge(subject, settings, FileFindings::default()),
+        Ok(Some(subject)) => {
+            let mut verdict = judge(subject, settings, FileFindings::default());
+            both_templates::merge(&mut verdict.findings);
+            verdict
+        }
         Ok(None) => Verdict::admitted(),
         Err(fault) => Verdict::malformed(fault, settings.enforce),
     }
@@ -46,7 +52,8 @@ pub fn review(request: &Value, settings: &Settings) -> Verdict {
 impl Settings {
     /// Reads settings; `null` gives the defaults. An unknown key or rule name is refused.
     pub fn from_json(json: &Value) -> Result<Self, SettingsError> {
-        Self::read(json, || rules::all().map(|rule| rule.name).collect())
+        let of_rules = || rules::all().map(|rule| rule.name).collect();
+        Self::read(json, Names { of_rules, is_load_balancer_class: names::is_qualified_name })
     }
 }
 
@@ -72,7 +79,8 @@ pub(crate) fn judge(subject: Subject, settings: &Settings, file_findings: FileFi
     if is_being_deleted(subject.object) || subject.old.is_some_and(is_being_deleted) {
         return Verdict::admitted();
     }
-    let judge = Judge::new(subject, settings, file_findings.of_old);
+    let reuse = Reuse::default();
+    let judge = Judge::new(subject, settings, &reuse, file_findings.of_old);
     let Mended { object, fixes, mut findings } = judge.mend(settings.mutate.then_some(FixScope::Default));
     let judged = object.as_ref().unwrap_or(subject.object);
     findings.splice(0..0, judge.runner.levelled(file_findings.of_object));
@@ -80,13 +88,19 @@ pub(crate) fn judge(subject: Subject, settings: &Settings, file_findings: FileFi
         ratchet.apply(&mut findings, judged);
     }
     findings.retain(|finding| !judge.is_exempt(finding));
-    locate(&mut findings, judged, subject.reading);
-    if !settings.enforce {
-        for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
-            finding.soften("would be denied");
-        }
-    }
+    let in_config = findings.iter().find(|finding| finding.span.is_some());
+    let text = in_config.and_then(|finding| edits::value_at(judged, &finding.field)?.as_str());
+    conclude(&mut findings, text.unwrap_or_default(), settings);
     Verdict::of(findings, fixes, object)
+}
+
+/// The findings for a broker that starts on a bare config file, from the same rules and at the same levels.
+#[cfg(feature = "cli")]
+pub(crate) fn judge_node(node: &crate::deployment::BrokerNode, settings: &Settings) -> Vec<Finding> {
+    let runner = Runner { settings, reading: Reading::File, reuse: &Reuse::default() };
+    let mut findings = runner.run(&runner::Model::Node(node), None);
+    conclude(&mut findings, node.text(), settings);
+    findings
 }
 
 /// The resource with every fix made, those for files too.
@@ -95,7 +109,8 @@ pub(crate) fn fix(subject: Subject, settings: &Settings) -> (Value, Vec<AppliedF
     // Every whole EMQX has an image, so one without is probably a patch. Completing that would overwrite its base.
     let lacks_image = subject.object["kind"] == "EMQX" && subject.object["spec"]["image"].is_null();
     let subject = Subject { is_fragment: subject.is_fragment || lacks_image, ..subject };
-    let Mended { object, fixes, .. } = Judge::new(subject, settings, Vec::new()).mend(Some(FixScope::File));
+    let Mended { object, fixes, .. } =
+        Judge::new(subject, settings, &Reuse::default(), Vec::new()).mend(Some(FixScope::File));
     (object.unwrap_or_else(|| subject.object.clone()), fixes)
 }
 
@@ -116,8 +131,13 @@ struct Mended {
 }
 
 impl<'a> Judge<'a> {
-    fn new(subject: Subject<'a>, settings: &'a Settings, old_file_findings: Vec<Finding>) -> Self {
-        let runner = Runner { settings, reading: subject.reading };
+    fn new(
+        subject: Subject<'a>,
+        settings: &'a Settings,
+        reuse: &'a Reuse,
+        old_file_findings: Vec<Finding>,
+    ) -> Self {
+        let runner = Runner { settings, reading: subject.reading, reuse };
         let ratchet = subject.old.map(|old| Ratchet::new(runner, old, runner.levelled(old_file_findings)));
         Self { subject, runner, ratchet }
     }
@@ -169,13 +189,13 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// Gives each finding in the config text its line and column there.
-fn locate(findings: &mut [Finding], object: &Value, reading: Reading) {
-    let index = LazyCell::new(|| match Resource::of(object, reading) {
-        Some(Resource::Emqx(emqx)) => LineIndex::new(emqx.config().json.as_str().unwrap_or_default()),
-        _ => LineIndex::new(""),
-    });
+/// Gives each finding in the config text its line and column there, and takes back errors that are not to be enforced.
+fn conclude(findings: &mut [Finding], config_text: &str, settings: &Settings) {
+    let index = LazyCell::new(|| LineIndex::new(config_text));
     for finding in findings {
         (finding.line, finding.column) = finding.span.map(|span| index.position(span.start())).unzip();
+        if !settings.enforce && finding.severity == Severity::Error {
+            finding.soften("would be denied");
+        }
     }
 }

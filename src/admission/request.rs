@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::Subject;
-use crate::resource::{GROUP, Reading};
+use crate::kubernetes::Reading;
+use crate::resource::GROUP;
 
 /// `None` for a request that is admitted untouched. An error names the field at fault, and never its value.
 pub(super) fn read(request: &Value) -> Result<Option<Subject<'_>>, &'static str> {

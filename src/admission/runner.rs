@@ -1,10 +1,16 @@
-//! Runs the rules over a resource, at the levels that the settings give them.
+//! The one runner: gives each rule what it needs of a model, at the levels that the settings give them.
+
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::operator::{Cluster, Operator};
+#[cfg(feature = "cli")]
+use crate::deployment::BrokerNode;
+use crate::deployment::{BrokerPods, Cluster, Reuse};
+use crate::kubernetes::Reading;
+use crate::operator::Operator;
 use crate::report::{Finding, Severity, say};
-use crate::resource::{Part, Reading, Resource};
+use crate::resource::{Rebalance, Resource};
 use crate::rules::{self, Check, Rule};
 use crate::settings::{Level, Releases, Settings};
 
@@ -12,12 +18,16 @@ use crate::settings::{Level, Releases, Settings};
 pub(super) struct Runner<'a> {
     pub settings: &'a Settings,
     pub reading: Reading,
+    pub reuse: &'a Reuse,
 }
 
 /// What rules read.
 pub(super) enum Model<'a> {
     Cluster(Box<Cluster<'a>>),
-    RebalanceSpec(Part<'a>),
+    Rebalance(Rebalance<'a>),
+    /// A config file by itself.
+    #[cfg(feature = "cli")]
+    Node(&'a BrokerNode<'a>),
 }
 
 impl<'a> Model<'a> {
@@ -34,13 +44,10 @@ impl<'a> Runner<'a> {
     {
         Some(match Resource::of(object, self.reading)? {
             Resource::Emqx(emqx) => {
-                let stored = match stored.and_then(|stored| Resource::of(stored, self.reading)) {
-                    Some(Resource::Emqx(stored)) => Some(stored),
-                    _ => None,
-                };
-                Model::Cluster(Box::new(Cluster { stored, ..Cluster::new(emqx, self.settings) }))
+                let stored = stored.and_then(|stored| Resource::of(stored, self.reading)?.emqx());
+                Model::Cluster(Box::new(Cluster::new(emqx, stored, self.settings, self.reuse)))
             }
-            Resource::Rebalance(root) => Model::RebalanceSpec(root.get("spec")),
+            Resource::Rebalance(rebalance) => Model::Rebalance(rebalance),
         })
     }
 
@@ -56,16 +63,19 @@ impl<'a> Runner<'a> {
             }
             let first = findings.len();
             match (rule.check, before, model) {
+                #[cfg(feature = "cli")]
+                (Check::Node(check), _, Model::Node(node)) => check(node, &mut findings),
+                (Check::Node(check), _, Model::Cluster(new)) => {
+                    for_each_set(rule, new, &mut findings, &|pods, findings| check(&pods.node, findings))
+                }
+                (Check::Pod(check), _, Model::Cluster(new)) => for_each_set(rule, new, &mut findings, &check),
+                (Check::Deployment(check), _, Model::Cluster(new)) => check(&new.deployment, &mut findings),
                 (Check::Cluster(check), _, Model::Cluster(new)) => check(new, &mut findings),
                 (Check::Change(check), Some(Model::Cluster(old)), Model::Cluster(new)) => {
                     check(old, new, &mut findings)
                 }
-                (Check::Rebalance(check), _, Model::RebalanceSpec(new)) => check(new, &mut findings),
-                (
-                    Check::RebalanceChange(check),
-                    Some(Model::RebalanceSpec(old)),
-                    Model::RebalanceSpec(new),
-                ) => {
+                (Check::Rebalance(check), _, Model::Rebalance(new)) => check(new, &mut findings),
+                (Check::RebalanceChange(check), Some(Model::Rebalance(old)), Model::Rebalance(new)) => {
                     check(old, new, &mut findings);
                 }
                 _ => {}
@@ -87,6 +97,34 @@ impl<'a> Runner<'a> {
             level != Some(Level::Off)
         });
         findings
+    }
+}
+
+/// Checks each set of pods. What they all have from one place, such as the config, is reported once, at its gravest.
+fn for_each_set(
+    rule: &Rule,
+    cluster: &Cluster,
+    findings: &mut Vec<Finding>,
+    check: &dyn Fn(&BrokerPods, &mut Vec<Finding>),
+) {
+    let first = findings.len();
+    for pods in cluster.deployment.pod_sets().filter(|pods| pods.pod.is_started || rule.sees_idle_pods) {
+        let earlier = findings.len();
+        check(pods, findings);
+        if earlier == first || earlier == findings.len() {
+            continue;
+        }
+        let mut positions = BTreeMap::new();
+        positions.extend((first..earlier).map(|position| (findings[position].address(), position)));
+        for finding in findings.split_off(earlier) {
+            match positions.get(&finding.address()) {
+                Some(&position) if finding.severity > findings[position].severity => {
+                    findings[position] = finding
+                }
+                Some(_) => {}
+                None => findings.push(finding),
+            }
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use crate::hocon::Value;
+use crate::report::Showable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Bind {
@@ -57,6 +58,9 @@ pub(super) fn address(text: &str) -> Option<IpAddr> {
     }
     Some(Ipv4Addr::from(u32::try_from(bits).ok()?).into())
 }
+
+/// It is an address and a port that were parsed, never the text.
+impl Showable for Bind {}
 
 impl fmt::Display for Bind {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

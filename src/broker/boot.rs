@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 
 use super::schema::ROOTS;
-use super::{Broker, Builds, Fault, Listener, Tables, Variable, canonical, check, env, listeners};
-use crate::hocon::{Budget, Dialect, Node, Object, Value};
+use super::{Bind, Broker, Builds, Fault, Listener, Tables, Variable, canonical, check, env, listeners};
+use crate::hocon::{Budget, Dialect, Node, Object, Origin, Value};
+
+/// The port of Erlang distribution in the image.
+pub(crate) const DISTRIBUTION_PORT: u16 = 4370;
+const DEFAULT_RPC_PORT: u16 = 5369;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Boot {
@@ -18,6 +22,30 @@ pub(crate) struct Boot {
 }
 
 impl Boot {
+    /// For a node that gets no config that it can read.
+    pub(crate) fn without_config(broker: &Broker) -> Self {
+        Self {
+            config: Node::empty_object(Origin::Default),
+            listeners: Vec::new(),
+            tables: Tables::of(broker),
+            faults: Vec::new(),
+        }
+    }
+
+    /// The port of the cluster's RPC, if it is a fixed one. The image makes it so; elsewhere it follows from the node's name
+    /// by default.
+    pub(crate) fn rpc_port(&self, is_in_image: bool) -> Option<u16> {
+        let discovery =
+            self.config.at("rpc.port_discovery").map_or(is_in_image.then_some("manual"), Node::as_str);
+        let written = self.config.at("rpc.server_port").or(self.config.at("rpc.tcp_server_port"));
+        match written.map(|port| Bind::read(&port.value)) {
+            _ if discovery != Some("manual") => None,
+            None => Some(DEFAULT_RPC_PORT),
+            Some(Bind::At { port, .. }) => Some(port),
+            Some(_) => None,
+        }
+    }
+
     /// Whether every build that the image may hold gets past its config check.
     pub(crate) fn loads(&self) -> bool {
         !self.faults.iter().any(|fault| fault.kind.is_fatal())

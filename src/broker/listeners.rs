@@ -36,6 +36,8 @@ const MQTT_TRANSPORTS: [(&str, u16, bool); 5] = [
     ("wss", 8084, true),
     ("quic", 14567, false),
 ];
+/// A name becomes an Erlang atom. A longer one is refused, and would be repeated for every listener below it.
+pub(crate) const LONGEST_NAME: usize = 255;
 const GATEWAY_TRANSPORTS: [&str; 6] = ["tcp", "ssl", "udp", "dtls", "ws", "wss"];
 
 impl Listener {
@@ -149,7 +151,12 @@ fn move_to_loopback(listener: &mut Listener) {
 }
 
 fn add_gateways(config: &Node, listeners: &mut Vec<Listener>) {
-    for (gateway_name, gateway) in config.get("gateway").into_iter().flat_map(Node::fields) {
+    for (gateway_name, gateway) in config
+        .get("gateway")
+        .into_iter()
+        .flat_map(Node::fields)
+        .filter(|(name, _)| name.len() <= LONGEST_NAME)
+    {
         let maps = gateway.get("listeners").into_iter().flat_map(Node::fields);
         for (transport, map) in maps.filter(|(transport, _)| GATEWAY_TRANSPORTS.contains(transport)) {
             for (name, settings) in named_listeners(map) {

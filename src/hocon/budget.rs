@@ -3,7 +3,7 @@ use crate::report::Span;
 
 /// The bytes that texts may still grow to through substitutions. All the texts of a resource share one, since a limit
 /// on each would let a request multiply it by the number of its variables.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Budget(usize);
 
 impl Budget {

@@ -38,13 +38,15 @@ pub enum ErrorKind {
     IndexOutOfRange {
         length: usize,
     },
+    /// The parser opens no file, so it is its caller who finds this.
+    MissingInclude,
     TooLarge,
     TooDeep,
     TooLargeExpanded,
 }
 
 impl Error {
-    pub(super) fn new(kind: ErrorKind, span: Span) -> Self {
+    pub(crate) fn new(kind: ErrorKind, span: Span) -> Self {
         Self { kind, span, key: None, advice: None }
     }
 
@@ -87,6 +89,7 @@ impl Error {
             }
             ErrorKind::MixedConcatenation => "separate the values with a comma, or make them all strings",
             ErrorKind::IndexOutOfRange { .. } => "count elements from 1, without gaps",
+            ErrorKind::MissingInclude => "add the file, or drop `required`",
             ErrorKind::TooLarge => "move bulky content into a mounted file",
             ErrorKind::TooDeep => "flatten it: no EMQX setting lies that deep",
             ErrorKind::TooLargeExpanded => "use fewer substitutions of substitutions",
@@ -118,6 +121,7 @@ impl fmt::Display for Error {
             ErrorKind::IndexOutOfRange { length } => {
                 return write!(out, "this index is outside an array of {length}");
             }
+            ErrorKind::MissingInclude => "this required file is not beside it",
             ErrorKind::TooLarge => "the text is over the limit of 1 MiB",
             ErrorKind::TooDeep => "the nesting is over the limit of 64 levels",
             ErrorKind::TooLargeExpanded => {

@@ -1,7 +1,7 @@
 //! Joins pieces into values and merges fields into objects.
 
 use super::substitution::{Binding, Definition};
-use super::syntax::{Field, Piece, Run, Syntax};
+use super::syntax::{Assignment, Piece, Run, Syntax};
 use super::{Budget, Dialect, Error, ErrorKind, MAX_DEPTH, Node, Object, Origin, Value};
 use crate::report::Span;
 
@@ -51,7 +51,7 @@ impl<'s> Evaluator<'_, 's> {
     fn define(
         &mut self,
         object: &mut Object,
-        field: &'s Field<'s>,
+        field: &'s Assignment<'s>,
         skipped: usize,
         depth: usize,
     ) -> Result<(), Error> {

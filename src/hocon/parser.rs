@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::scanner::{Form, Kind, Token};
-use super::syntax::{Field, Key, Piece, Run, Substitution, Syntax};
+use super::syntax::{Assignment, Key, Piece, Run, Substitution, Syntax};
 use super::{Error, ErrorKind, Include, MAX_DEPTH, Options, Value, strings};
 use crate::report::Span;
 
@@ -75,7 +75,7 @@ impl<'t> Parser<'t, '_> {
         }
     }
 
-    fn fields(&mut self, open: Option<Span>, depth: usize) -> Result<Vec<Field<'t>>, Error> {
+    fn fields(&mut self, open: Option<Span>, depth: usize) -> Result<Vec<Assignment<'t>>, Error> {
         let (mut fields, mut is_first) = (Vec::new(), true);
         while self.has_item(open, Kind::CloseBrace, is_first)? {
             is_first = false;
@@ -88,7 +88,7 @@ impl<'t> Parser<'t, '_> {
         Ok(fields)
     }
 
-    fn field(&mut self, form: Form, span: Span, depth: usize) -> Result<Field<'t>, Error> {
+    fn field(&mut self, form: Form, span: Span, depth: usize) -> Result<Assignment<'t>, Error> {
         self.take();
         let is_path =
             matches!(form, Form::Unquoted | Form::Variable) || !self.options.dialect.quoted_keys_are_literal;
@@ -100,7 +100,7 @@ impl<'t> Parser<'t, '_> {
         };
         let first_substitution = self.substitutions.len();
         let value = self.value(depth)?;
-        Ok(Field { key, value, substitutions: first_substitution..self.substitutions.len() })
+        Ok(Assignment { key, value, substitutions: first_substitution..self.substitutions.len() })
     }
 
     fn include(&mut self, keyword: Span) -> Result<(), Error> {

@@ -5,14 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::syntax::{Field, Piece, Syntax};
+use super::syntax::{Assignment, Piece, Syntax};
 use super::{Budget, Error, ErrorKind};
 use crate::report::{Shown, Span};
 
 /// A definition that a substitution refers to: a field, of whose key `matched` segments were named.
 #[derive(Clone, Copy)]
 pub(super) struct Definition<'s> {
-    pub field: &'s Field<'s>,
+    pub field: &'s Assignment<'s>,
     pub matched: usize,
 }
 
@@ -73,7 +73,7 @@ pub(super) fn bind<'s>(syntax: &'s Syntax<'s>, budget: &mut Budget) -> Result<Ve
 /// The fields of the document whose keys start with one name, and the substitutions that found none of them ready.
 #[derive(Default)]
 struct Root<'s> {
-    fields: Vec<&'s Field<'s>>,
+    fields: Vec<&'s Assignment<'s>>,
     waiting: Vec<usize>,
 }
 
@@ -89,7 +89,7 @@ const STEP_COST: usize = 4;
 
 impl<'s> Binder<'_, 's> {
     /// `None` if the work limit was reached.
-    fn look_up(&mut self, path: &[&str], roots: &[&'s Field<'s>]) -> Option<Binding<'s>> {
+    fn look_up(&mut self, path: &[&str], roots: &[&'s Assignment<'s>]) -> Option<Binding<'s>> {
         let mut found = Binding::default();
         // Each entry is a definition to search, and how much of the path leads to it. The next is on top.
         let mut stack: Vec<_> =

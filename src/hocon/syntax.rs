@@ -7,14 +7,14 @@ use super::{Include, Value};
 use crate::report::Span;
 
 pub(super) struct Syntax<'t> {
-    pub fields: Vec<Field<'t>>,
+    pub fields: Vec<Assignment<'t>>,
     /// In the order of the text; pieces refer to them by position.
     pub substitutions: Vec<Substitution<'t>>,
     pub includes: Vec<Include>,
     pub root_brace: Option<Span>,
 }
 
-pub(super) struct Field<'t> {
+pub(super) struct Assignment<'t> {
     pub key: Key<'t>,
     pub value: Run<'t>,
     /// The substitutions anywhere inside the value.
@@ -68,7 +68,7 @@ pub(super) enum Piece<'t> {
     Scalar(Value),
     Text(Cow<'t, str>),
     Substitution(usize),
-    Object(Vec<Field<'t>>),
+    Object(Vec<Assignment<'t>>),
     Array(Vec<Run<'t>>),
 }
 

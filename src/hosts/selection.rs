@@ -16,6 +16,8 @@ pub(super) enum Selection {
     Whole,
     Fields(&'static [(&'static str, Selection)]),
     FieldsStartingWith(&'static str),
+    #[cfg(feature = "kubewarden")]
+    FieldsBut(&'static str),
 }
 
 use Selection::{Fields, FieldsStartingWith, Whole};
@@ -30,6 +32,10 @@ pub(super) const REQUEST: Selection = Fields(&[
     ("object", OBJECT),
     ("oldObject", OBJECT),
 ]);
+/// What a defaulted `spec` is put back into.
+#[cfg(feature = "kubewarden")]
+pub(super) const OBJECT_BUT_SPEC: Selection =
+    Fields(&[("request", Fields(&[("object", Selection::FieldsBut("spec"))]))]);
 const OBJECT: Selection =
     Fields(&[("apiVersion", Whole), ("kind", Whole), ("metadata", METADATA), ("spec", Whole)]);
 const METADATA: Selection = Fields(&[
@@ -58,6 +64,8 @@ impl Selection {
             Whole => Some(Whole),
             Fields(fields) => fields.iter().find(|(name, _)| *name == key).map(|&(_, selection)| selection),
             FieldsStartingWith(prefix) => key.starts_with(prefix).then_some(Whole),
+            #[cfg(feature = "kubewarden")]
+            Self::FieldsBut(name) => (key != name).then_some(Whole),
         }
     }
 }
@@ -73,7 +81,7 @@ impl<'de, W: DeserializeSeed<'de, Value = Value> + Copy> DeserializeSeed<'de> fo
     fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Value, D::Error> {
         match self.selection {
             Whole => self.whole.deserialize(json),
-            Fields(_) | FieldsStartingWith(_) => json.deserialize_option(self),
+            _ => json.deserialize_option(self),
         }
     }
 }

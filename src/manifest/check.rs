@@ -6,11 +6,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::locate::Locator;
-use super::{Identity, Resource, Source, Stored, Upgrade, crd, duplicates, echoes};
+use super::{Identity, Resource, Source, Stored, Upgrade, consequences, crd, duplicates};
 use crate::admission::{self, FileFindings, Subject, Verdict};
+use crate::kubernetes::Reading;
 use crate::report::{AppliedFix, Finding, Severity};
-use crate::resource::{Reading, count_left_to_flux, has_flux_variable};
-use crate::rules::file::UNSERVED_API_VERSION;
+use crate::resource::flux::count_left_to_flux;
+use crate::rules::fields::UNSERVED_API_VERSION;
 use crate::settings::Settings;
 
 /// How resources are to be judged.
@@ -67,7 +68,7 @@ impl Checker {
         let object = resource.to_json();
         let passed_over = count_left_to_flux(&object, self.reading());
         let is_not_judged = crate::resource::Resource::of(&object, self.reading()).is_none()
-            || object["spec"].as_str().is_some_and(has_flux_variable);
+            || object["spec"].as_str().is_some_and(|spec| self.reading().is_left_to_flux(spec));
         let judge = |object: Value, old: Option<&Value>, settings: &Settings| {
             Case { source, resource, settings, reading: self.reading() }.judge(object, old)
         };
@@ -83,6 +84,7 @@ impl Checker {
                 judge(resource.to_json(), old, &Settings { mutate: false, ..self.settings.clone() });
             take_spans(&mut findings, &as_written.findings);
         }
+        admission::both_templates::merge(&mut findings);
         let mut locator = Locator::new(source, resource.node);
         findings.iter_mut().for_each(|finding| locator.place(finding));
         let allowed = findings.iter().all(|finding| finding.severity != Severity::Error);
@@ -140,10 +142,10 @@ impl Case<'_> {
         let (mut verdict, intended) = prune_and_judge(&mut object);
         let findings = &mut verdict.findings;
 
-        echoes::of_pruned_fields(findings, intended, object, |mut meant| {
+        consequences::drop_those_of_pruned_fields(findings, intended, object, |mut meant| {
             prune_and_judge(&mut meant).0.findings
         });
-        echoes::of_refused_fields(findings);
+        consequences::drop_those_of_refused_fields(findings);
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         verdict
     }

@@ -3,7 +3,7 @@
 use super::Source;
 use super::yaml::{Kind, Node};
 use crate::report::{About, Field, Finding, Fingerprint, Shown, say};
-use crate::rules::file::CONFLICTING_FIELDS;
+use crate::rules::fields::CONFLICTING_FIELDS;
 
 const FAULT: &str = "duplicate key";
 

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-const BYTE_ORDER_MARK: char = '\u{FEFF}';
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 /// How a text was stored, so that a fix can store it in the same way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Encoding {
-    units: Units,
+    units: &'static encoding_rs::Encoding,
     has_mark: bool,
     /// Lines end in a carriage return alone.
     has_bare_returns: bool,
@@ -15,42 +15,13 @@ pub(crate) struct Encoding {
     is_damaged: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Units {
-    Utf8,
-    Utf16LittleEndian,
-    Utf16BigEndian,
-}
-
-/// The text, without its byte order mark.
+/// The text, without its byte order mark. It is UTF-8 unless that mark says UTF-16.
 pub(crate) fn decode(bytes: Vec<u8>) -> (String, Encoding) {
-    let (units, decoded) = match bytes.as_slice() {
-        [0xFF, 0xFE, ..] => (Units::Utf16LittleEndian, from_utf16(&bytes, u16::from_le_bytes)),
-        [0xFE, 0xFF, ..] => (Units::Utf16BigEndian, from_utf16(&bytes, u16::from_be_bytes)),
-        _ => {
-            let lossy = |error: std::string::FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into();
-            (Units::Utf8, String::from_utf8(bytes).map_err(lossy))
-        }
-    };
-    let is_damaged = decoded.is_err();
-    let (Ok(mut text) | Err(mut text)) = decoded;
-    let has_mark = text.starts_with(BYTE_ORDER_MARK);
-    if has_mark {
-        text.remove(0);
-    }
+    let (text, units, is_damaged) = UTF_8.decode(&bytes);
+    let has_mark = encoding_rs::Encoding::for_bom(&bytes).is_some();
     let has_bare_returns = !text.contains('\n') && text.contains('\r');
-    if has_bare_returns {
-        text = text.replace('\r', "\n");
-    }
+    let text = if has_bare_returns { text.replace('\r', "\n") } else { text.into_owned() };
     (text, Encoding { units, has_mark, has_bare_returns, is_damaged })
-}
-
-/// The error holds as much as could be read.
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-    let whole = String::from_utf16(&units).ok().filter(|_| odd_byte.is_empty());
-    whole.ok_or_else(|| String::from_utf16_lossy(&units))
 }
 
 impl Encoding {
@@ -58,16 +29,17 @@ impl Encoding {
     pub(crate) fn encode(self, text: &str) -> Option<Cow<'_, [u8]>> {
         let mut stored = Cow::Borrowed(text);
         if self.has_mark {
-            stored.to_mut().insert(0, BYTE_ORDER_MARK);
+            stored.to_mut().insert(0, '\u{FEFF}');
         }
         if self.has_bare_returns {
             stored = stored.replace('\n', "\r").into();
         }
-        (!self.is_damaged).then(|| match (self.units, stored) {
-            (Units::Utf8, Cow::Borrowed(stored)) => stored.as_bytes().into(),
-            (Units::Utf8, Cow::Owned(stored)) => stored.into_bytes().into(),
-            (Units::Utf16LittleEndian, stored) => stored.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            (Units::Utf16BigEndian, stored) => stored.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        // `encoding_rs` reads UTF-16, but does not write it.
+        (!self.is_damaged).then(|| match stored {
+            _ if self.units == UTF_16LE => stored.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            _ if self.units == UTF_16BE => stored.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Cow::Borrowed(stored) => stored.as_bytes().into(),
+            Cow::Owned(stored) => stored.into_bytes().into(),
         })
     }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::source::Document;
 use super::{Checker, Identity, Problem, Source, edit, patch};
 use crate::admission::{self, Subject};
-use crate::report::{AppliedFix, Span};
+use crate::report::{AppliedFix, Shown, Span, say};
 use crate::settings::{Level, Settings};
 
 #[derive(Debug, Default, Serialize)]
@@ -143,9 +143,11 @@ impl Fixed {
 impl FileFix {
     fn as_problem(&self, source: &Source) -> Problem {
         let AppliedFix { rule, field, .. } = &self.fix;
-        let message = format!(
-            "{}, {field}: the fix for `{rule}` cannot be written without changing something else in this document",
-            self.resource
+        let message = say!(
+            "{}, {}: the fix for `{}` cannot be written without changing something else in this document",
+            self.resource,
+            Shown::name(field),
+            *rule
         );
         source.problem(self.offset, message, "make it by hand: `emqx-policy check` says what to write")
     }

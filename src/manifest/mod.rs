@@ -1,9 +1,9 @@
 //! Resources as files hold them: reading, checking, describing and fixing. The CLI and the Node package share it.
 
 mod check;
+mod consequences;
 mod crd;
 mod duplicates;
-mod echoes;
 mod edit;
 #[cfg(feature = "cli")]
 pub(crate) mod encoding;

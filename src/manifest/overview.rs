@@ -5,8 +5,10 @@ use serde::Serialize;
 use super::locate::Locator;
 use super::{Checker, Identity, Resource, Source, crd};
 use crate::broker::{Listener, ListenerGroup};
-use crate::operator::{Cluster, Pods, Port};
-use crate::report::{Certainty, Shown};
+use crate::deployment::{BrokerPods, Cluster, Reuse};
+use crate::hocon::Origin;
+use crate::kubernetes::ServicePort;
+use crate::report::{Certainty, Shown, say};
 use crate::resource::{self, Role};
 
 #[derive(Debug, Serialize)]
@@ -14,8 +16,8 @@ use crate::resource::{self, Role};
 pub(crate) struct Overview {
     #[serde(flatten)]
     pub identity: Identity,
-    pub operator: String,
-    pub broker: String,
+    pub operator: Shown,
+    pub broker: Shown,
     /// `None` if the config cannot be read.
     pub listeners: Option<Vec<ListenerRow>>,
     pub service_ports: Vec<PortRow>,
@@ -26,26 +28,26 @@ pub(crate) struct Overview {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ListenerRow {
-    pub listener: String,
+    pub listener: Shown,
     /// `all`, `cores` or `replicants`.
     pub pods: &'static str,
-    pub bind: String,
+    pub bind: Shown,
     /// `on`, `off` or `unknown`.
     pub state: &'static str,
     /// Where the bind is set, or for a listener that is off, the switch.
-    pub set_by: String,
+    pub set_by: Shown,
     /// Each as `service:port`.
-    pub exposed_as: Vec<String>,
+    pub exposed_as: Vec<Shown>,
 }
 
 #[derive(Debug, Serialize)]
 pub(crate) struct PortRow {
-    pub service: String,
-    pub name: String,
+    pub service: Shown,
+    pub name: Shown,
     pub port: Option<i32>,
-    pub protocol: String,
+    pub protocol: Shown,
     /// The listener that answers, if any does.
-    pub listener: Option<String>,
+    pub listener: Option<Shown>,
 }
 
 impl Checker {
@@ -56,72 +58,70 @@ impl Checker {
         let resource::Resource::Emqx(emqx) = resource::Resource::of(&object, self.reading())? else {
             return None;
         };
-        let cluster = Cluster::new(emqx, &self.settings);
-        let routes = routes(&cluster);
-        let mut rows =
-            Rows { cluster: &cluster, routes: &routes, source, locator: Locator::new(source, resource.node) };
+        let cluster = Cluster::new(emqx, None, &self.settings, &Reuse::default());
+        let exposures = exposures(&cluster);
+        let mut rows = Rows {
+            cluster: &cluster,
+            exposures: &exposures,
+            source,
+            locator: Locator::new(source, resource.node),
+        };
         let caveats = [
-            (cluster.pods.iter().any(|pods| pods.env.has_env_from), "`envFrom` may set or disable listeners"),
-            (cluster.config.has_includes(), "an included file may set or disable listeners"),
+            (
+                cluster.deployment.pods.iter().any(|pods| pods.env.may_have_more),
+                "`envFrom` may set or disable listeners",
+            ),
+            (cluster.config().has_includes(), "an included file may set or disable listeners"),
         ];
         Some(Overview {
             identity: resource.identity(),
-            operator: cluster.operator.to_string(),
-            broker: cluster.broker.to_string(),
-            listeners: cluster.cores().boot.is_some().then(|| rows.listeners()),
-            service_ports: routes.iter().map(Route::row).collect(),
+            operator: say!("{}", cluster.operator),
+            broker: say!("{}", cluster.broker()),
+            listeners: cluster.cores().config().is_some().then(|| rows.listeners()),
+            service_ports: exposures.iter().map(Exposure::row).collect(),
             caveats: caveats.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)).collect(),
         })
     }
 }
 
 /// A Service port, and where it leads.
-struct Route<'r> {
-    service: String,
-    port: &'r Port<'r>,
+struct Exposure<'r> {
+    service: Shown,
+    port: &'r ServicePort<'r>,
     role: Role,
     listener: Option<&'r Listener>,
 }
 
-fn routes<'r>(cluster: &'r Cluster<'r>) -> Vec<Route<'r>> {
-    let services = [
-        ("listeners", &cluster.listeners_service, cluster.serving()),
-        ("dashboard", &cluster.dashboard_service, cluster.cores()),
-    ];
-    let mut routes = Vec::new();
-    for (suffix, service, pods) in services {
-        let name = format!("{}-{suffix}", Shown::name(cluster.emqx.name().unwrap_or("<name>")));
-        routes.extend(service.iter().flat_map(|service| &service.ports).map(|port| Route {
-            service: name.clone(),
+fn exposures<'r>(cluster: &'r Cluster<'r>) -> Vec<Exposure<'r>> {
+    let mut exposures = Vec::new();
+    for route in cluster.deployment.routes() {
+        let service = say!("{}-{}", Shown::name(cluster.emqx.name.unwrap_or("<name>")), route.kind);
+        let running = || route.pods.listeners().iter().filter(|it| it.enabled != Certainty::Never);
+        exposures.extend(route.service.ports.iter().map(|port| Exposure {
+            service: service.clone(),
             port,
-            role: pods.role,
-            listener: answering(port, pods),
+            role: route.pods.role,
+            listener: running().find(|listener| route.leads_to(port, listener)),
         }));
     }
-    routes
+    exposures
 }
 
-fn answering<'r>(port: &Port, pods: &'r Pods) -> Option<&'r Listener> {
-    pods.listeners()
-        .iter()
-        .find(|listener| listener.enabled != Certainty::Never && port.leads_to(listener, pods))
-}
-
-impl Route<'_> {
+impl Exposure<'_> {
     fn row(&self) -> PortRow {
         PortRow {
             service: self.service.clone(),
-            name: Shown::name(&self.port.name).into(),
+            name: Shown::name(&self.port.name),
             port: self.port.number,
-            protocol: Shown::name(&self.port.protocol).into(),
-            listener: self.listener.map(|listener| Shown::name(&listener.key()).into()),
+            protocol: Shown::name(self.port.protocol),
+            listener: self.listener.map(|listener| Shown::name(&listener.key())),
         }
     }
 }
 
 struct Rows<'r> {
     cluster: &'r Cluster<'r>,
-    routes: &'r [Route<'r>],
+    exposures: &'r [Exposure<'r>],
     source: &'r Source<'r>,
     locator: Locator<'r>,
 }
@@ -131,7 +131,7 @@ impl Rows<'_> {
     fn listeners(&mut self) -> Vec<ListenerRow> {
         let mut rows: Vec<ListenerRow> = Vec::new();
         let mut placed_after = Vec::new();
-        for pods in &self.cluster.pods {
+        for pods in &self.cluster.deployment.pods {
             let of_cores = rows.len();
             for listener in pods.listeners() {
                 // The HTTPS dashboard is there in every config, on port 0.
@@ -165,37 +165,35 @@ impl Rows<'_> {
         placed.into_iter().map(|(_, row)| row).collect()
     }
 
-    fn row(&mut self, pods: &Pods, listener: &Listener) -> ListenerRow {
+    fn row(&mut self, pods: &BrokerPods, listener: &Listener) -> ListenerRow {
         let (state, origin) = match listener.enabled {
             Certainty::Always => ("on", listener.bind_origin),
             Certainty::Maybe => ("unknown", listener.bind_origin),
             Certainty::Never => ("off", listener.enabled_origin),
         };
-        let set_by = match self.cluster.place(pods, origin) {
+        let set_by = match pods.node.place(origin) {
             Some(place) => {
                 let span =
                     self.locator.span(&place.field, place.span, Some(&format!("{}.bind", listener.key())));
                 let (line, _) = self.source.position(span.start());
-                format!("{}, line {line}", Shown::name(place.variable.as_deref().unwrap_or("config")))
+                say!("{}, line {}", place.variable.as_deref().map_or("config".into(), Shown::variable), line)
             }
-            None if matches!(origin, crate::hocon::Origin::Variable(_)) => "operator".into(),
+            None if matches!(origin, Origin::Variable(_)) => "operator".into(),
             None => "default".into(),
         };
         let exposing =
-            self.routes.iter().filter(|route| route.role == pods.role && route.listener == Some(listener));
+            self.exposures.iter().filter(|it| it.role == pods.role && it.listener == Some(listener));
         ListenerRow {
-            listener: Shown::name(&listener.key()).into(),
+            listener: Shown::name(&listener.key()),
             pods: match pods.role {
-                _ if self.cluster.replicants().is_none() => "all",
+                _ if self.cluster.deployment.replicants().is_none() => "all",
                 Role::Core => "cores",
                 Role::Replicant => "replicants",
             },
-            bind: listener.bind.to_string(),
+            bind: say!("{}", listener.bind),
             state,
             set_by,
-            exposed_as: exposing
-                .filter_map(|route| Some(format!("{}:{}", route.service, route.port.number?)))
-                .collect(),
+            exposed_as: exposing.filter_map(|it| Some(say!("{}:{}", it.service, it.port.number?))).collect(),
         }
     }
 }

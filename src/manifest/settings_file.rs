@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Problem, Source};
+use crate::report::{Shown, say};
 use crate::resource::GROUP;
 use crate::settings::Settings;
 
@@ -16,8 +17,8 @@ pub(crate) fn read_settings(source: &Source) -> Result<Settings, Problem> {
         let document = source.read(span)?.root.to_json();
         let objects = document["items"].as_array().map_or(std::slice::from_ref(&document), Vec::as_slice);
         for (json, is_enforced) in objects.iter().filter_map(settings_in) {
-            let problem = |message: String, help| source.problem(span.start(), message, help);
-            let mut settings = Settings::from_json(json).map_err(|error| problem(error.to_string(), HELP))?;
+            let problem = |message: Shown, help| source.problem(span.start(), message, help);
+            let mut settings = Settings::from_json(json).map_err(|error| problem(say!("{}", error), HELP))?;
             settings.enforce &= is_enforced;
             settings.mutate &= is_enforced;
             found = Some(match found {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::yaml::{self, Kind, Node};
 use super::{crd, patch};
-use crate::report::{LineIndex, Shown, Span};
+use crate::report::{LineIndex, Showable, Shown, Span};
 
 /// The text of a file.
 pub(crate) struct Source<'t> {
@@ -19,8 +19,8 @@ pub(crate) struct Source<'t> {
 pub(crate) struct Problem {
     pub line: Option<usize>,
     pub column: Option<usize>,
-    pub message: String,
-    pub help: String,
+    pub message: Shown,
+    pub help: &'static str,
     #[serde(skip)]
     pub span: Option<Span>,
 }
@@ -106,7 +106,7 @@ impl<'t> Source<'t> {
         }
     }
 
-    pub(super) fn problem(&self, offset: usize, message: impl Into<String>, help: &str) -> Problem {
+    pub(super) fn problem(&self, offset: usize, message: impl Into<Shown>, help: &'static str) -> Problem {
         let (line, column) = self.position(offset);
         Problem {
             line: Some(line),
@@ -119,8 +119,8 @@ impl<'t> Source<'t> {
 
 impl Problem {
     /// A problem with a file as a whole.
-    pub(crate) fn new(message: impl Into<String>, help: &str) -> Self {
-        Self { line: None, column: None, message: message.into(), help: help.into(), span: None }
+    pub(crate) fn new(message: impl Into<Shown>, help: &'static str) -> Self {
+        Self { line: None, column: None, message: message.into(), help, span: None }
     }
 }
 
@@ -176,6 +176,8 @@ impl Resource<'_> {
         self.node.to_json()
     }
 }
+
+impl Showable for Identity {}
 
 impl std::fmt::Display for Identity {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

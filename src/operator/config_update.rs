@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Config;
+use super::Delivery;
 use super::parser::Fault;
 use crate::hocon::{Node, Value};
 use crate::report::Fingerprint;
@@ -14,23 +14,22 @@ pub(crate) struct ConfigUpdate {
 }
 
 impl ConfigUpdate {
-    pub(super) fn new(before: &Config, after: &Config) -> Self {
-        let changes_a_setting =
-            before.root().zip(after.root()).is_some_and(|(was, is)| meaning(was) != meaning(is));
-        let mends_a_fault = after.faults().count() < before.faults().count();
+    pub(crate) fn new(before: &Delivery, after: &Delivery) -> Self {
+        let changes_a_setting = before
+            .config
+            .root()
+            .zip(after.config.root())
+            .is_some_and(|(was, is)| meaning(was) != meaning(is));
+        let mends_a_fault = after.faults.len() < before.faults.len();
         // Behind a parser's error the faults are not known, so none is proven to be new.
-        let stored_faults = match before.obstacle() {
-            Some(_) => after.faults().map(|fault| fault.identity).collect(),
-            None => before.faults().map(|fault| fault.identity).collect(),
-        };
-        Self {
-            stored_faults,
-            is_meant_to_apply: changes_a_setting && !mends_a_fault && before.obstacle().is_none(),
-        }
+        let known = if before.is_stopped() { after } else { before };
+        let mut stored_faults = BTreeSet::new();
+        stored_faults.extend(known.faults.iter().map(|fault| fault.identity));
+        Self { stored_faults, is_meant_to_apply: changes_a_setting && !mends_a_fault && !before.is_stopped() }
     }
 
     /// An old fault does no harm to an update that only mends another, or that changes the layout.
-    pub(super) fn is_lost_to(&self, fault: &Fault) -> bool {
+    pub(crate) fn is_lost_to(&self, fault: &Fault) -> bool {
         self.is_meant_to_apply || !self.stored_faults.contains(&fault.identity)
     }
 }

@@ -1,51 +1,33 @@
 //! The ports that the operator derives for the listeners Service.
 
-use super::{Config, Operator, Pods, Port, PortSource, Service, bind, releases};
-use crate::broker::{Bind, Listener, ListenerGroup};
+use super::{Operator, bind, releases};
+use crate::broker::{Bind, Boot, LONGEST_NAME, Listener, ListenerGroup};
 use crate::hocon::{Node, Origin};
-use crate::report::{Certainty, names};
-use crate::resource::ServiceTemplate;
+use crate::report::Certainty;
 
 /// The type and port of each listener named `default` that a broker always has.
 pub(crate) const DEFAULT_LISTENERS: [(&str, i32); 4] =
     [("tcp", 1883), ("ssl", 8883), ("ws", 8083), ("wss", 8084)];
 
-pub(super) fn listeners_service<'a>(
-    template: ServiceTemplate<'a>,
-    config: &Config,
-    cores: &Pods,
-    operator: Operator,
-) -> Option<Service<'a>> {
-    let service = |mut ports: Vec<Port<'a>>| {
-        ports.sort_by(|a, b| a.name.cmp(&b.name));
-        if ports.is_empty() && operator.is(releases::FALLS_BACK_TO_DEFAULT_PORTS) {
-            ports.extend(DEFAULT_LISTENERS.map(|(transport, number)| {
-                Port::derived(format!("{transport}-default"), false, Some(number), PortSource::Fallback)
-            }));
-        }
-        Service::new(template.clone(), ports, operator)
-    };
-    let Some(root) = config.root() else { return Service::new(template, Vec::new(), operator) };
-    if operator.is(releases::PORTS_FROM_CONFIG) {
-        return service(from_config(root, true));
-    }
-    if operator.is(releases::FIRST_PORTS_FROM_RAW_CONFIG) {
-        // No pod is made until this first Service is accepted, so if it is refused it is the only one.
-        let first = service(from_config(root, false))?;
-        let is_refused = |port: &Port| {
-            port.entry().is_none() && (port.number == Some(0) || !names::is_dns_label(&port.name))
-        };
-        if first.ports.iter().any(is_refused) {
-            return Some(first);
-        }
-    }
-    let running = cores.config()?;
-    service(
-        cores.listeners().iter().filter_map(|listener| from_broker(listener, running, operator)).collect(),
-    )
+/// A port that the operator derives from a listener.
+pub(crate) struct ListenerPort {
+    pub name: String,
+    /// `None` if the manifest does not show it.
+    pub number: Option<i32>,
+    pub is_udp: bool,
+    /// The listener's path in the config, and where it is set.
+    pub key: String,
+    pub origin: Origin,
+    /// Where its bind is set, if anywhere.
+    pub bind: Option<Origin>,
 }
 
-fn from_broker<'a>(listener: &Listener, running: &Node, operator: Operator) -> Option<Port<'a>> {
+/// The ports for the listeners that a running broker reports.
+pub(super) fn from_broker(boot: &Boot, operator: Operator) -> Vec<ListenerPort> {
+    boot.listeners.iter().filter_map(|listener| of_running(listener, &boot.config, operator)).collect()
+}
+
+fn of_running(listener: &Listener, running: &Node, operator: Operator) -> Option<ListenerPort> {
     let name = match &listener.group {
         ListenerGroup::Mqtt => format!("{}-{}", listener.transport, listener.name),
         ListenerGroup::Gateway(gateway) => format!("{gateway}-{}-{}", listener.transport, listener.name),
@@ -68,15 +50,25 @@ fn from_broker<'a>(listener: &Listener, running: &Node, operator: Operator) -> O
         Bind::At { port, .. } => Some(port.into()),
     };
     let origin = node.map_or(Origin::Default, |node| node.origin);
-    let source = PortSource::Listener { key: listener.key(), origin, bind: bind.map(|bind| bind.origin) };
-    Some(Port::derived(name, listener.is_udp(), number, source))
+    Some(ListenerPort {
+        name,
+        number,
+        is_udp: listener.is_udp(),
+        key: listener.key(),
+        origin,
+        bind: bind.map(|bind| bind.origin),
+    })
 }
 
-fn from_config<'a>(root: &Node, with_default_binds: bool) -> Vec<Port<'a>> {
+/// The ports for the listeners that the operator finds in the config itself.
+pub(super) fn from_config(root: &Node, with_default_binds: bool) -> Vec<ListenerPort> {
     let mut ports = Vec::new();
     add_group(&mut ports, root, "", "");
-    for (name, gateway) in
-        root.get("gateway").into_iter().flat_map(Node::fields).filter(|(_, node)| !is_disabled(node))
+    for (name, gateway) in root
+        .get("gateway")
+        .into_iter()
+        .flat_map(Node::fields)
+        .filter(|(name, node)| name.len() <= LONGEST_NAME && !is_disabled(node))
     {
         add_group(&mut ports, gateway, &format!("gateway.{name}."), &format!("{name}-"));
     }
@@ -87,28 +79,39 @@ fn from_config<'a>(root: &Node, with_default_binds: bool) -> Vec<Port<'a>> {
             .is_none_or(|node| node.as_object().is_some() && node.get("bind").is_none() && !is_disabled(node))
         {
             ports.retain(|port| port.name != name);
-            let source = PortSource::Listener { key, origin: Origin::Default, bind: Some(Origin::Default) };
-            ports.push(Port::derived(name, false, Some(number), source));
+            let origin = Origin::Default;
+            ports.push(ListenerPort {
+                name,
+                number: Some(number),
+                is_udp: false,
+                key,
+                origin,
+                bind: Some(origin),
+            });
         }
     }
     ports
 }
 
-fn add_group(ports: &mut Vec<Port>, owner: &Node, key_prefix: &str, name_prefix: &str) {
-    for (transport, group) in owner.get("listeners").into_iter().flat_map(Node::fields) {
+fn add_group(ports: &mut Vec<ListenerPort>, owner: &Node, key_prefix: &str, name_prefix: &str) {
+    for (transport, group) in owner
+        .get("listeners")
+        .into_iter()
+        .flat_map(Node::fields)
+        .filter(|(name, _)| name.len() <= LONGEST_NAME)
+    {
         for (name, node) in
             group.fields().filter(|(_, node)| node.as_object().is_some() && !is_disabled(node))
         {
             let (key, bind) = (format!("{key_prefix}listeners.{transport}.{name}"), node.get("bind"));
-            let source =
-                PortSource::Listener { key, origin: node.origin, bind: bind.map(|bind| bind.origin) };
-            let is_udp = matches!(transport, "quic" | "udp" | "dtls");
-            ports.push(Port::derived(
-                format!("{name_prefix}{transport}-{name}"),
-                is_udp,
-                bind::port_of(bind),
-                source,
-            ));
+            ports.push(ListenerPort {
+                name: format!("{name_prefix}{transport}-{name}"),
+                number: bind::port_of(bind),
+                is_udp: matches!(transport, "quic" | "udp" | "dtls"),
+                key,
+                origin: node.origin,
+                bind: bind.map(|bind| bind.origin),
+            });
         }
     }
 }

@@ -1,25 +1,24 @@
-//! What a given release of the EMQX Operator will do with a resource.
+//! From an `EMQX` resource to the pods, the Services and the config that a given release of the EMQX Operator makes of it.
 
 mod bind;
-mod cluster;
-mod config;
+pub(crate) mod changes;
 mod config_update;
-mod container_ports;
-mod env;
-pub(crate) mod files;
-pub(crate) mod layout;
+mod dashboard;
+mod delivery;
 mod listener_ports;
+mod merge;
 pub(crate) mod parser;
 mod pods;
 mod release;
 pub(crate) mod releases;
-mod service;
+mod services;
+mod supplied;
 
-pub(crate) use cluster::{Cluster, Place};
-pub(crate) use config::{Config, Excuse, Obstacle};
-pub(crate) use container_ports::{DASHBOARD, DashboardPort};
-pub(crate) use env::Environment;
-pub(crate) use listener_ports::DEFAULT_LISTENERS;
-pub(crate) use pods::Pods;
+pub(crate) use config_update::ConfigUpdate;
+pub(crate) use dashboard::{DASHBOARD, DashboardPort, dashboard_ports};
+pub(crate) use delivery::{Delivery, Obstacle};
+pub(crate) use listener_ports::{DEFAULT_LISTENERS, ListenerPort};
+pub(crate) use pods::{PodSet, pod_set};
 pub(crate) use release::Operator;
-pub(crate) use service::{Port, PortSource, Service, Target};
+pub(crate) use services::{ListenerPorts, dashboard_service, listeners_service};
+pub(crate) use supplied::label_value;

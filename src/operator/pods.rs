@@ -1,164 +1,103 @@
-//! The pods of one role, and what the broker in them will do.
+//! The pods that the operator makes from a template.
 
-use super::container_ports::{self, DEFAULT_DASHBOARD_PORT};
-use super::{Config, DashboardPort, Environment, Operator, env, layout, releases};
-use crate::broker::{self, Bind, Boot, Broker, Listener, Variable};
-use crate::hocon::{Budget, Node, Origin, Value};
-use crate::report::Certainty;
-use crate::resource::{ApiVersion, Emqx, Part, Role, Template};
+use super::merge::Merge;
+use super::{DashboardPort, Operator, releases, supplied};
+use crate::kubernetes::{ContainerKeys, ContainerPort, Environment, Pod, PodKeys, Probe, ProbeKind, Supply};
+use crate::resource::{ApiVersion, Emqx, Role, Template, flux};
 
-pub(crate) struct Pods<'a> {
+const TEMPLATE_KEYS: PodKeys = PodKeys {
+    main: ContainerKeys { mounts: "extraVolumeMounts", security: "containerSecurityContext" },
+    containers: "extraContainers",
+    volumes: "extraVolumes",
+    security: "podSecurityContext",
+    tolerations: &["tolerations", "toleRations"],
+};
+
+/// A StatefulSet or a ReplicaSet.
+pub(crate) struct PodSet<'a> {
     pub role: Role,
-    pub template: Template<'a>,
     /// `None` if the manifest does not show it.
     pub replicas: Option<i64>,
-    /// The name and number of each port of the broker's container.
-    pub ports: Vec<(String, Option<i32>)>,
+    pub pod: Pod<'a>,
+    /// That of the broker's container.
     pub env: Environment<'a>,
-    /// `None` if the config cannot be read, and for a set of no replicants.
-    pub boot: Option<Boot>,
+    /// Whether the data directory outlives a pod.
+    pub is_persistent: bool,
 }
 
-/// What the pods of both roles are made from.
-pub(super) struct Blueprint<'b, 'a> {
-    pub emqx: &'b Emqx<'a>,
-    pub operator: Operator,
-    pub broker: &'b Broker,
-    pub config: &'b Config<'a>,
-    pub dashboard: &'b [DashboardPort],
+/// `None` if the operator makes no set of replicants.
+pub(crate) fn pod_set<'a>(
+    emqx: &Emqx<'a>,
+    role: Role,
+    operator: Operator,
+    dashboard: &[DashboardPort],
+) -> Option<PodSet<'a>> {
+    let template = emqx.template(role);
+    let replicas = replicas(template, emqx.api, operator);
+    let is_started = role == Role::Core || replicas.is_none_or(|count| count > 0);
+    let makes_empty_set = operator.is(releases::MAKES_EMPTY_REPLICA_SET) && emqx.api == ApiVersion::V2beta1;
+    if !(is_started || makes_empty_set && template.spec_part.json["replicas"] == 0) {
+        return None;
+    }
+
+    let mut pod = Pod::read(
+        &template.part,
+        template.spec_part.clone(),
+        &TEMPLATE_KEYS,
+        supplied::to_pod(emqx, role, operator),
+    );
+    pod.is_started = is_started;
+    pod.claim = (role == Role::Core).then(|| template.claim());
+    pod.account_part = emqx.spec_part.find("serviceAccountName");
+    pod.pull_policy_part = emqx.spec_part.find("imagePullPolicy");
+    pod.spread_part.take_if(|_| role == Role::Replicant && operator.is(releases::IGNORES_REPLICANT_SPREAD));
+    pod.main.probes.retain(|probe| !(role == Role::Core && is_replaced(probe, operator)));
+    let mut merge = Merge::new(operator);
+    pod.main.ports.extend(dashboard.iter().map(|port| ContainerPort::supplied(port.name, port.number)));
+    pod.main.ports.retain(|port| merge.keeps(port.name, port.number));
+
+    let mut variables = supplied::variables(emqx, role, operator);
+    variables.extend(dashboard.iter().filter_map(|port| dashboard_variable(port, &pod, operator)));
+    let env = Environment::new(&pod.main, variables, |entry| flux::known_value(entry, emqx.reading()));
+    let is_persistent =
+        pod.claim.as_ref().is_some_and(|claim| emqx.api == ApiVersion::V3beta1 || claim.is_written());
+    Some(PodSet { role, replicas, pod, env, is_persistent })
 }
 
-impl<'a> Blueprint<'_, 'a> {
-    /// `None` if the operator makes no set of replicants.
-    pub(super) fn pods(&self, role: Role, budget: &mut Budget) -> Option<Pods<'a>> {
-        let template = self.emqx.template(role);
-        let replicas = template.replicas(self.operator.version);
-        let makes_empty_set = self.operator.is(releases::MAKES_EMPTY_REPLICA_SET)
-            && self.emqx.api == ApiVersion::V2beta1
-            && template.spec.has("replicas");
-        let is_idle = role == Role::Replicant && replicas.is_some_and(|count| count <= 0);
-        if is_idle && !(replicas == Some(0) && makes_empty_set) {
-            return None;
-        }
-        let ports = container_ports::container_ports(&template, self.dashboard, self.operator);
-        let mut injected = env::injected(self.emqx, role, self.operator);
-        injected.extend(self.dashboard.iter().filter_map(|port| self.dashboard_variable(port, &ports)));
-        let env = Environment::new(&template, injected);
-        let boot = self
-            .config
-            .root()
-            .filter(|_| !is_idle)
-            .map(|root| broker::boot(self.broker, self.file(root), &env.variables, budget));
-        Some(Pods { role, template, replicas, ports, env, boot })
+/// With the defaults of the CRD that this release installs.
+fn replicas(template: &Template, api: ApiVersion, operator: Operator) -> Option<i64> {
+    if template.spec_part.has("replicas") {
+        return template.spec_part.json["replicas"].as_i64();
     }
-
-    fn dashboard_variable(&self, port: &DashboardPort, ports: &[(String, Option<i32>)]) -> Option<Variable> {
-        if !self.operator.is(releases::INJECTS_DASHBOARD_BIND) {
-            return None;
-        }
-        let number = if self.operator.is(releases::KNOWS_DASHBOARD_HTTPS) {
-            ports.iter().find(|(name, _)| name == port.name)?.1
-        } else {
-            port.number
-        };
-        Some(Variable { name: port.variable.to_owned(), value: number.map(|number| number.to_string()) })
-    }
-
-    /// The config with what the operator writes before it. Its four listener binds are the broker's own defaults.
-    fn file(&self, root: &Node) -> Node {
-        let mut file = broker::copy_for_boot(root);
-        if !self.operator.is(releases::INJECTS_DASHBOARD_BIND) {
-            set_if_absent(
-                &mut file,
-                "dashboard.listeners.http.bind",
-                Value::Integer(DEFAULT_DASHBOARD_PORT.into()),
-            );
-        }
-        if self.operator.is(releases::BEFORE_2_2) {
-            for (key, text) in [
-                ("node.data_dir", "data"),
-                ("cluster.discovery_strategy", "dns"),
-                ("cluster.dns.record_type", "srv"),
-            ] {
-                set_if_absent(&mut file, key, Value::String(text.into()));
-            }
-        }
-        file
-    }
+    Some(match (template.role, api) {
+        (Role::Replicant, ApiVersion::V3beta1) => 0,
+        (Role::Replicant, _) if !template.spec_part.is_set() => 0,
+        (Role::Core, ApiVersion::V3beta1) => 1,
+        (Role::Core, ApiVersion::V2alpha1) if operator.is(releases::ONE_CORE_BY_DEFAULT) => 1,
+        (_, ApiVersion::V2alpha1) => 3,
+        (_, ApiVersion::V2beta1 | ApiVersion::V2) => 2,
+    })
 }
 
-fn set_if_absent(node: &mut Node, dotted: &str, value: Value) {
-    let Value::Object(object) = &mut node.value else { return };
-    let Some((key, rest)) = dotted.split_once('.') else {
-        if object.get(dotted).is_none() {
-            object.insert(dotted, Node::new(value, Origin::Default));
-        }
-        return;
+/// Operator 3 puts its own readiness probe on cores, unless theirs is an HTTP GET of another path than `/status`.
+fn is_replaced(probe: &Probe, operator: Operator) -> bool {
+    let is_kept = || {
+        probe
+            .target()
+            .and_then(|target| target.http)
+            .is_some_and(|http| http.path.as_written != Some("/status"))
     };
-    if object.get(key).is_none() {
-        object.insert(key, Node::empty_object(Origin::Default));
-    }
-    if let Some(child) = object.get_mut(key) {
-        set_if_absent(child, rest, value);
-    }
+    operator.is(releases::FROM_3) && probe.kind == ProbeKind::Readiness && !is_kept()
 }
 
-impl Pods<'_> {
-    /// The config with the environment applied.
-    pub(crate) fn config(&self) -> Option<&Node> {
-        self.boot.as_ref().map(|boot| &boot.config)
+fn dashboard_variable<'a>(port: &DashboardPort, pod: &Pod, operator: Operator) -> Option<Supply<'a>> {
+    if !operator.is(releases::INJECTS_DASHBOARD_BIND) {
+        return None;
     }
-
-    pub(crate) fn listeners(&self) -> &[Listener] {
-        self.boot.as_ref().map_or(&[], |boot| &boot.listeners)
-    }
-
-    /// The listener at a path such as `listeners.tcp.default`.
-    pub(crate) fn listener(&self, key: &str) -> Option<&Listener> {
-        self.listeners().iter().find(|listener| key.ends_with(&listener.name) && listener.key() == key)
-    }
-
-    /// The port of the broker's container that has this name: its number, if the manifest shows it.
-    pub(crate) fn port_named(&self, name: &str) -> Option<Option<i32>> {
-        self.ports.iter().find(|(own, _)| own == name).map(|&(_, number)| number)
-    }
-
-    /// Whether any container of the pod has a port of this name.
-    pub(crate) fn has_port_named(&self, name: &str) -> bool {
-        let has_it =
-            |container: &Part| container.get("ports").items().iter().any(|port| port.json["name"] == name);
-        self.port_named(name).is_some() || self.template.other_containers().iter().any(has_it)
-    }
-
-    /// False only if the manifest shows that neither the broker nor a container beside it listens there.
-    pub(crate) fn may_listen_on(&self, port: i32, is_udp: bool) -> bool {
-        let serves = |listener: &Listener| {
-            let is_there =
-                listener.port().map_or(listener.bind == Bind::Unknown, |own| i32::from(own) == port);
-            is_there && listener.enabled != Certainty::Never && listener.is_udp() == is_udp
-        };
-        let is_sidecar = |container: &Part| container.json["restartPolicy"] == "Always";
-        self.boot.is_none()
-            || self.listeners().iter().any(serves)
-            || layout::CLUSTER_PORTS.contains(&port)
-            || !self.template.list("extraContainers").is_empty()
-            || self.template.list("initContainers").iter().any(is_sidecar)
-    }
-
-    /// Operator 3 puts its own readiness probe on cores, unless theirs is an HTTP GET of another path than `/status`.
-    pub(crate) fn has_probe_replaced(&self, probe: &Part, operator: Operator) -> bool {
-        let is_readiness = std::ptr::eq(probe.json, &self.template.spec.json["readinessProbe"]);
-        let is_kept = probe.has("httpGet") && probe.json["httpGet"]["path"] != "/status";
-        operator.is(releases::FROM_3) && self.role == Role::Core && is_readiness && !is_kept
-    }
-
-    /// Whether the template asks a webhook, such as that of Istio or Vault, for containers and files of its own.
-    pub(crate) fn may_be_injected(&self) -> bool {
-        let metadata = &self.template.whole.json["metadata"];
-        let keys = ["annotations", "labels"]
-            .into_iter()
-            .filter_map(|map| metadata[map].as_object())
-            .flat_map(|map| map.keys());
-        keys.into_iter().any(|key| key.contains("inject") || key.contains("sidecar"))
-    }
+    let number = if operator.is(releases::KNOWS_DASHBOARD_HTTPS) {
+        pod.main.ports.iter().find(|own| own.name == port.name)?.number
+    } else {
+        port.number
+    };
+    Some((port.variable, number.map(|number| number.to_string().into())))
 }

@@ -3,7 +3,7 @@ use std::fmt;
 use super::releases;
 use crate::report::Showable;
 use crate::resource::ApiVersion;
-use crate::settings::{ANY, Releases, Settings, Version, v};
+use crate::settings::{Releases, Settings, Version};
 
 /// The operator release that a resource is judged under.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,20 +15,10 @@ pub(crate) struct Operator {
     modelled: Version,
 }
 
-/// For each API version: the releases that serve it, and the one to assume.
-fn serving(api: ApiVersion) -> (Releases, Version) {
-    match api {
-        ApiVersion::V2alpha1 => (Releases::up_to(v(2, 2, ANY)), v(2, 1, 4)),
-        ApiVersion::V2beta1 => (Releases::between(v(2, 2, 0), v(2, ANY, ANY)), v(2, 2, 29)),
-        ApiVersion::V2 => (Releases::between(v(2, 3, 0), v(2, ANY, ANY)), v(2, 3, 0)),
-        ApiVersion::V3beta1 => (releases::FROM_3, v(3, 0, 0)),
-    }
-}
-
 impl Operator {
     /// A setting that cannot be true of this resource, as one left behind by an upgrade, is passed over.
     pub(crate) fn of(api: ApiVersion, settings: &Settings) -> Self {
-        let (served_by, assumed) = serving(api);
+        let (served_by, assumed) = releases::serving(api);
         let stated = settings.operator_version.filter(|&version| served_by.contains(version));
         let version = stated.unwrap_or(assumed);
         let known = releases::KNOWN.iter().rfind(|known| known.first <= version);

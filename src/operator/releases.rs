@@ -1,6 +1,7 @@
 //! Which operator releases do what. Models and rules name these ranges, and compare no versions of their own.
 
-use crate::settings::{ANY, Releases, v};
+use crate::resource::ApiVersion;
+use crate::settings::{ANY, Releases, Version, v};
 
 const fn in_2_2(first: u16, last: u16) -> Releases {
     Releases::between(v(2, 2, first), v(2, 2, last))
@@ -74,6 +75,8 @@ pub(crate) const INJECTS_DASHBOARD_BIND: Releases = in_2_2(1, ANY);
 pub(crate) const KNOWS_DASHBOARD_HTTPS: Releases = Releases::since(v(2, 2, 4));
 
 // Pods.
+/// The CRD of v2alpha1 defaults to one core rather than three.
+pub(crate) const ONE_CORE_BY_DEFAULT: Releases = Releases::between(v(2, 0, 2), v(2, 1, 1));
 /// No webhook of the operator's own gives a template its `spec`.
 pub(crate) const KEEPS_TEMPLATES_AS_WRITTEN: Releases = to_2_3_from_2_2(1);
 /// An error in comparing pod templates ends the pass, where other releases go on and panic.
@@ -102,3 +105,13 @@ pub(crate) const DEFAULTS_ACCESS_MODES: Releases = Releases::between(v(2, 1, 2),
 // Brokers.
 /// Every broker is asked for an evacuation status that only Enterprise has.
 pub(crate) const NEEDS_ENTERPRISE: Releases = Releases::exactly(v(2, 3, 0));
+
+/// For each API version: the releases that serve it, and the one to assume.
+pub(super) fn serving(api: ApiVersion) -> (Releases, Version) {
+    match api {
+        ApiVersion::V2alpha1 => (Releases::up_to(v(2, 2, ANY)), v(2, 1, 4)),
+        ApiVersion::V2beta1 => (Releases::between(v(2, 2, 0), v(2, ANY, ANY)), v(2, 2, 29)),
+        ApiVersion::V2 => (Releases::between(v(2, 3, 0), v(2, ANY, ANY)), v(2, 3, 0)),
+        ApiVersion::V3beta1 => (FROM_3, v(3, 0, 0)),
+    }
+}

@@ -72,7 +72,12 @@ impl Field {
 
     /// The path with each item given by what it is, so that reordering a list does not make an old fault new.
     pub(super) fn fingerprint(&self) -> Fingerprint {
-        self.steps().into_iter().fold(Fingerprint::default(), |path, step| match step {
+        self.fingerprint_from(0)
+    }
+
+    /// The same, without the first steps.
+    pub(crate) fn fingerprint_from(&self, first: usize) -> Fingerprint {
+        self.steps().into_iter().skip(first).fold(Fingerprint::default(), |path, step| match step {
             Step::Key(key) => path.and(start_of(key)),
             Step::Item { label, .. } => path.and(label),
         })

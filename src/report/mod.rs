@@ -5,7 +5,7 @@ mod field;
 mod finding;
 mod fix;
 mod identity;
-pub(crate) mod names;
+
 pub(crate) mod secrecy;
 mod shown;
 mod span;

@@ -24,6 +24,8 @@ impl Showable for i32 {}
 impl Showable for i64 {}
 impl Showable for i128 {}
 impl Showable for usize {}
+/// What the operating system says of a file, which is never its content.
+impl Showable for std::io::Error {}
 
 /// Like `format!`, for [`Showable`] parts. They are given by position: `concat!` keeps a template from capturing
 /// a variable unchecked.

@@ -1,19 +1,9 @@
-//! The `${NAME}` variables that Flux fills in before a file reaches the cluster, and what only looks like them.
+//! Tells the `${NAME}` variables that Flux fills in from the broker's own placeholders, which look the same.
 
+#[cfg(feature = "manifest")]
 use serde_json::Value;
 
-/// How a resource, or a part of one, reached the policy.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reading {
-    /// From the API server: pruned, defaulted, and with nothing left to substitute.
-    Admission,
-    /// From a file, where a `${NAME}` in a field stands for a value that Flux will fill in.
-    File,
-    /// The same for a value that the broker gets, where its own placeholders are text.
-    BrokerValueInFile,
-    /// From a file that is known to pass through Flux, which replaces every `${NAME}`, in the config text too.
-    FluxFile,
-}
+use crate::kubernetes::{EnvEntry, Reading, substituted_names};
 
 /// What the broker fills in, in authentication, authorization and actions. Each may go on with a path.
 const PLACEHOLDERS: &[&str] = &[
@@ -84,65 +74,50 @@ fn is_placeholder(name: &str) -> bool {
         .any(|known| path.strip_prefix(known).is_some_and(|rest| rest.is_empty() || is_path(rest)))
 }
 
-/// What stands between each `${` and the `}` after it.
-fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    let closed = &text[..text.rfind('}').unwrap_or(0)];
-    closed.split("${").skip(1).map(|rest| rest.split('}').next().unwrap_or(rest))
+/// Whether a value that the broker gets is yet to be filled in. Flux, where it is known to run, spares no placeholder.
+pub(crate) fn is_unknown_to_broker(text: &str, reading: Reading) -> bool {
+    reading.is_left_to_flux(text)
+        && (reading == Reading::FluxFile || !substituted_names(text).all(is_placeholder))
 }
 
-pub(crate) fn has_flux_variable(text: &str) -> bool {
-    names_in(text).next().is_some()
+fn is_for_broker(variable: Option<&str>) -> bool {
+    variable.is_some_and(|name| name.starts_with("EMQX_"))
 }
 
-impl Reading {
-    pub(crate) fn is_left_to_flux(self, text: &str) -> bool {
-        match self {
-            Self::Admission => false,
-            Self::File | Self::FluxFile => has_flux_variable(text),
-            Self::BrokerValueInFile => !names_in(text).all(is_placeholder),
-        }
-    }
-
-    pub(super) fn for_broker_value(self) -> Self {
-        if self == Self::File { Self::BrokerValueInFile } else { self }
-    }
-
-    /// How many of the strings in a value are left to Flux.
-    pub(super) fn count_unknown(self, json: &Value) -> usize {
-        match json {
-            _ if self == Self::Admission => 0,
-            Value::String(text) => self.is_left_to_flux(text).into(),
-            Value::Array(items) => items.iter().map(|item| self.count_unknown(item)).sum(),
-            Value::Object(fields) => fields.values().map(|value| self.count_unknown(value)).sum(),
-            _ => 0,
-        }
-    }
+/// The `value` of an entry of `env`, unless Flux is yet to fill it in.
+pub(crate) fn known_value<'a>(entry: &EnvEntry<'a>, reading: Reading) -> Option<&'a str> {
+    let value = entry.value();
+    let is_text = |text: &&str| is_for_broker(entry.name()) && !is_unknown_to_broker(text, reading);
+    value.value.or(value.as_written.filter(is_text))
 }
 
 /// How many values of a resource in a file cannot be checked, because they are left to Flux.
 #[cfg(feature = "manifest")]
-pub(crate) fn count_left_to_flux(json: &Value, reading: Reading) -> usize {
-    let of_field = |(key, value): (&String, &Value)| match (key.as_str(), value) {
-        ("status" | "managedFields" | "kubectl.kubernetes.io/last-applied-configuration", _) => 0,
-        // In the config text a `${NAME}` is HOCON's own, unless Flux is known to come first.
-        ("data" | "bootstrapConfig", Value::String(text)) if reading == Reading::FluxFile => {
-            names_in(text).count()
+pub(crate) fn count_left_to_flux(resource: &Value, reading: Reading) -> usize {
+    fn count(json: &Value, reading: Reading, is_brokers: bool) -> usize {
+        let of_field = |(key, value): (&String, &Value)| match (key.as_str(), value) {
+            _ if is_brokers => count(value, reading, true),
+            ("status" | "managedFields" | "kubectl.kubernetes.io/last-applied-configuration", _) => 0,
+            // In the config text a `${NAME}` is HOCON's own, unless Flux is known to come first.
+            ("data" | "bootstrapConfig", Value::String(text)) if reading == Reading::FluxFile => {
+                substituted_names(text).count()
+            }
+            ("data" | "bootstrapConfig", Value::String(_)) => 0,
+            _ => count(
+                value,
+                reading,
+                key == "roots" || key == "value" && is_for_broker(json["name"].as_str()),
+            ),
+        };
+        match json {
+            Value::Object(fields) => fields.iter().map(of_field).sum(),
+            Value::Array(items) => items.iter().map(|item| count(item, reading, is_brokers)).sum(),
+            Value::String(text) if is_brokers => is_unknown_to_broker(text, reading).into(),
+            Value::String(text) => reading.is_left_to_flux(text).into(),
+            _ => 0,
         }
-        ("data" | "bootstrapConfig", Value::String(_)) => 0,
-        ("roots", _) => reading.for_broker_value().count_unknown(value),
-        ("value", _) if is_for_broker(json) => reading.for_broker_value().count_unknown(value),
-        _ => count_left_to_flux(value, reading),
-    };
-    match json {
-        Value::Object(fields) => fields.iter().map(of_field).sum(),
-        Value::Array(items) => items.iter().map(|item| count_left_to_flux(item, reading)).sum(),
-        _ => reading.count_unknown(json),
     }
-}
-
-/// Whether an entry of `env` sets one of the broker's variables.
-pub(super) fn is_for_broker(entry: &Value) -> bool {
-    entry["name"].as_str().is_some_and(|name| name.starts_with("EMQX_"))
+    count(resource, reading, false)
 }
 
 #[cfg(test)]
@@ -151,12 +126,12 @@ mod tests {
 
     #[test]
     fn only_the_brokers_own_placeholders_are_text() {
-        let is_unknown = |text| Reading::BrokerValueInFile.is_left_to_flux(text);
+        let is_unknown = |text| is_unknown_to_broker(text, Reading::File);
         let own =
             ["${username}/${clientid}", "${payload.a[1]}", "${.}", "${$}", "${client_attrs.x}", "${open"];
         assert_eq!(own.map(is_unknown), [false; 6]);
         let others = ["${USERNAME}", "${region}", "${topic}/${site}", "${topic:=a}", "${topics}", "${}"];
         assert_eq!(others.map(is_unknown), [true; 6]);
-        assert!(Reading::FluxFile.for_broker_value().is_left_to_flux("${username}"));
+        assert!(is_unknown_to_broker("${username}", Reading::FluxFile));
     }
 }

@@ -1,25 +1,18 @@
-//! One read-only view of a resource over all API versions, with the CRD's defaults applied.
-//!
-//! A mutating policy sees objects before schema validation, so null, absent and ill-typed fields are ordinary
-//! input: each reads as "not known", and no rule concludes anything from it.
+//! One read-only view of an `EMQX` or a `Rebalance` over all API versions, with the CRD's defaults applied.
 
+mod api_keys;
 mod emqx;
-mod flux;
-mod meaning;
-mod part;
-mod quantity;
-mod service_template;
+pub(crate) mod flux;
+mod rebalance;
 mod template;
+mod types;
 
-pub(crate) use emqx::{ApiVersion, Emqx};
-pub(crate) use flux::Reading;
-#[cfg(feature = "manifest")]
-pub(crate) use flux::{count_left_to_flux, has_flux_variable};
-pub(crate) use meaning::{may_be_the_same, same_meaning, same_meaning_but};
-pub(crate) use part::Part;
-pub(crate) use quantity::quantity;
-pub(crate) use service_template::{ServiceKind, ServiceTemplate};
+pub(crate) use api_keys::ApiKey;
+pub(crate) use emqx::{ApiVersion, Emqx, ServiceKind};
+pub(crate) use rebalance::Rebalance;
 pub(crate) use template::{Role, Template};
+
+use crate::kubernetes::{Part, Reading};
 
 pub(crate) const GROUP: &str = "apps.emqx.io";
 
@@ -27,7 +20,7 @@ pub(crate) const GROUP: &str = "apps.emqx.io";
 #[derive(Clone)]
 pub(crate) enum Resource<'a> {
     Emqx(Emqx<'a>),
-    Rebalance(Part<'a>),
+    Rebalance(Rebalance<'a>),
 }
 
 impl<'a> Resource<'a> {
@@ -37,9 +30,13 @@ impl<'a> Resource<'a> {
         let version = object["apiVersion"].as_str()?.strip_prefix(GROUP)?.strip_prefix('/')?;
         let root = Part::root(object, reading);
         match (object["kind"].as_str()?, version) {
-            ("EMQX", _) => Some(Self::Emqx(Emqx::new(root, ApiVersion::parse(version)?))),
-            ("Rebalance", "v1beta4" | "v2beta1") => Some(Self::Rebalance(root)),
+            ("EMQX", _) => Some(Self::Emqx(Emqx::new(&root, ApiVersion::parse(version)?))),
+            ("Rebalance", "v1beta4" | "v2beta1") => Some(Self::Rebalance(Rebalance::new(&root))),
             _ => None,
         }
+    }
+
+    pub(crate) fn emqx(self) -> Option<Emqx<'a>> {
+        if let Self::Emqx(emqx) = self { Some(emqx) } else { None }
     }
 }

@@ -1,32 +1,38 @@
-//! The rules: a folder for each family and a file for each rule, holding its check, its fix and its page.
+//! The rules: a folder for each subject and a file for each rule, holding its check, its fix and its page.
 
 #[macro_use]
 mod rule;
 
-pub(crate) mod broker;
+mod access;
+mod advice;
 mod budgets;
+mod changed_values;
+mod config;
 mod dashboard;
-mod demands;
-pub(crate) mod file;
+pub(crate) mod fields;
 mod guardrails;
-mod overrides;
-mod pairings;
+mod images;
+mod listeners;
 mod pods;
 mod rebalance;
 mod services;
+mod setting;
 mod syntax;
 mod updates;
+mod variables;
 mod volumes;
 
 pub(crate) use rule::{Check, Rule};
 
 /// In the order in which findings are reported.
 const FAMILIES: &[(&str, &[Rule])] = &[
-    ("Fields of a file", file::RULES),
+    ("Fields of the resource", fields::RULES),
     ("Config syntax", syntax::RULES),
-    ("The broker's config and environment", broker::RULES),
-    ("Operator, broker and licence", pairings::RULES),
-    ("What the operator owns", overrides::RULES),
+    ("The broker's settings", config::RULES),
+    ("Variables", variables::RULES),
+    ("Authentication and credentials", access::RULES),
+    ("Listeners", listeners::RULES),
+    ("Images and licences", images::RULES),
     ("Pods", pods::RULES),
     ("Services", services::RULES),
     ("The dashboard and probes", dashboard::RULES),

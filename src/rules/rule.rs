@@ -1,8 +1,8 @@
 //! What a rule is made of.
 
-use crate::operator::Cluster;
+use crate::deployment::{BrokerNode, BrokerPods, Cluster, Deployment};
 use crate::report::Finding;
-use crate::resource::Part;
+use crate::resource::Rebalance;
 use crate::settings::Releases;
 
 /// Declares a file's rule. The doc comment is its reference page: a summary line, what goes wrong, and the sections
@@ -24,19 +24,28 @@ pub(crate) struct Rule {
     pub is_opt_in: bool,
     /// Every finding is about what is written, and holds whatever the rest of the resource says.
     pub stands_alone: bool,
+    /// The API server refuses the fault even in a set of no pods.
+    pub sees_idle_pods: bool,
     #[cfg(feature = "manifest")]
     doc: &'static str,
 }
 
+/// What a rule needs. It asks for as little as it can, and then serves everything that has that much.
 #[derive(Clone, Copy)]
 pub(crate) enum Check {
+    /// One broker's config and variables, in a pod or as a bare file. What several nodes have alike is reported once.
+    Node(fn(&BrokerNode, &mut Vec<Finding>)),
+    /// One set of pods, whoever makes it.
+    Pod(fn(&BrokerPods, &mut Vec<Finding>)),
+    /// All the sets of pods, and the Services before them.
+    Deployment(fn(&Deployment, &mut Vec<Finding>)),
+    /// The resource too, and what its operator does with it.
     Cluster(fn(&Cluster, &mut Vec<Finding>)),
-    /// Gets the stored cluster, then the updated one.
+    /// The stored cluster, then the updated one.
     Change(fn(&Cluster, &Cluster, &mut Vec<Finding>)),
-    /// Gets the `spec`.
-    Rebalance(fn(&Part, &mut Vec<Finding>)),
-    /// Gets the stored `spec`, then the updated one.
-    RebalanceChange(fn(&Part, &Part, &mut Vec<Finding>)),
+    Rebalance(fn(&Rebalance, &mut Vec<Finding>)),
+    /// The stored one, then the updated one.
+    RebalanceChange(fn(&Rebalance, &Rebalance, &mut Vec<Finding>)),
     /// The API server prunes or refuses the fault first, so only the reader of files reports it.
     File,
 }
@@ -53,6 +62,7 @@ impl Rule {
             protects_operator: false,
             is_opt_in: false,
             stands_alone: false,
+            sees_idle_pods: false,
             #[cfg(feature = "manifest")]
             doc: "",
         }
@@ -72,6 +82,10 @@ impl Rule {
 
     pub(super) const fn standing_alone(self) -> Self {
         Self { stands_alone: true, ..self }
+    }
+
+    pub(super) const fn seeing_idle_pods(self) -> Self {
+        Self { sees_idle_pods: true, ..self }
     }
 
     pub(crate) fn is_about_a_change(&self) -> bool {
@@ -98,7 +112,8 @@ impl Rule {
     /// The reference page, in Markdown.
     pub(crate) fn page(&self) -> String {
         let applies_to = match self.check {
-            Check::Cluster(_) => "EMQX",
+            Check::Node(_) => "EMQX, and a bare config file",
+            Check::Pod(_) | Check::Deployment(_) | Check::Cluster(_) => "EMQX",
             Check::Change(_) => "updates of EMQX",
             Check::Rebalance(_) => "Rebalance",
             Check::RebalanceChange(_) => "updates of Rebalance",

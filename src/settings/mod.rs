@@ -5,10 +5,11 @@ mod version;
 
 use std::fmt;
 
+pub(crate) use read::Names;
 pub(crate) use version::{ANY, Edition, Releases};
 pub use version::{Version, v};
 
-use crate::report::{Severity, Shown};
+use crate::report::{Severity, Showable, Shown};
 
 /// The policy's settings. Make them with [`Settings::from_json`], or take the defaults.
 #[derive(Debug, Clone, PartialEq)]
@@ -57,6 +58,8 @@ pub(crate) enum Level {
 /// Why settings were refused. It names the key, and never repeats a value.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SettingsError(Shown);
+
+impl Showable for SettingsError {}
 
 impl fmt::Display for SettingsError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,9 +3,17 @@
 use serde_json::Value;
 
 use super::{Edition, Level, Releases, Settings, SettingsError, Version};
-use crate::report::{Severity, Shown, names, say};
+use crate::report::{Severity, Shown, say};
 
 type Read<T> = Result<T, SettingsError>;
+
+/// What higher layers know of the names that settings hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Names {
+    /// It is asked for only if the settings name a rule.
+    pub of_rules: fn() -> Vec<&'static str>,
+    pub is_load_balancer_class: fn(&str) -> bool,
+}
 
 impl Settings {
     /// Every key of the settings.
@@ -21,8 +29,7 @@ impl Settings {
         "allowExemptions",
     ];
 
-    /// `rule_names` is asked for only if the settings name a rule.
-    pub(crate) fn read(json: &Value, rule_names: fn() -> Vec<&'static str>) -> Read<Self> {
+    pub(crate) fn read(json: &Value, names: Names) -> Read<Self> {
         let mut settings = Self::default();
         let entries = match json {
             Value::Null => return Ok(settings),
@@ -35,13 +42,13 @@ impl Settings {
             }
             // Forms and Helm charts write a setting that was left blank in these two ways.
             if !value.is_null() && value != "" {
-                settings.set(key, value, rule_names)?;
+                settings.set(key, value, names)?;
             }
         }
         Ok(settings)
     }
 
-    fn set(&mut self, key: &str, value: &Value, rule_names: fn() -> Vec<&'static str>) -> Read<()> {
+    fn set(&mut self, key: &str, value: &Value, names: Names) -> Read<()> {
         let flag = || value.as_bool().ok_or_else(|| must_be(key, "true or false, without quotes"));
         match key {
             "operatorVersion" => {
@@ -55,7 +62,7 @@ impl Settings {
             }
             "brokerEdition" => self.broker_edition = Some(word(key, value, Edition::parse, "`ce` or `ee`")?),
             "loadBalancerClass" => {
-                let parse = |text: &str| names::is_qualified_name(text).then(|| text.to_owned());
+                let parse = |text: &str| (names.is_load_balancer_class)(text).then(|| text.to_owned());
                 self.load_balancer_class =
                     Some(word(key, value, parse, "a name such as \"example.com/internal\"")?);
             }
@@ -63,7 +70,7 @@ impl Settings {
             "enforce" => self.enforce = flag()?,
             "mutate" => self.mutate = flag()?,
             "allowExemptions" => self.allow_exemptions = flag()?,
-            "rules" => self.levels = levels(value, &rule_names())?,
+            "rules" => self.levels = levels(value, &(names.of_rules)())?,
             _ => return Err(unknown("setting", key, &Self::KEYS)),
         }
         Ok(())

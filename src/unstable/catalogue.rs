@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::admission::{self, Subject};
-use crate::resource::Reading;
+use crate::kubernetes::Reading;
 use crate::rules::{self, Check};
 use crate::{AppliedFix, Settings};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::case::{self, Expect};
-use crate::{Outcome, ensure, findings, for_each_case, rules, settings_for};
+use crate::{Checked, ensure, findings, for_each_case, rules, settings_for};
 
 #[test]
 fn rules_fire_on_their_faults_and_not_on_near_misses() {
@@ -37,7 +37,7 @@ fn rules_fire_on_their_faults_and_not_on_near_misses() {
     });
 }
 
-fn is_well_worded(finding: &Value) -> Outcome {
+fn is_well_worded(finding: &Value) -> Checked {
     ["message", "help"].iter().try_for_each(|part| {
         let text = finding[part].as_str().unwrap_or_default();
         let mut letters = text.chars();

@@ -15,7 +15,7 @@ use emqx_policy::{Settings, Verdict};
 use serde_json::Value;
 
 /// What went wrong with one case.
-type Outcome = Result<(), String>;
+type Checked = Result<(), String>;
 
 fn rules() -> Vec<RuleEntry> {
     let only = std::env::var("RULE").ok();
@@ -28,7 +28,7 @@ fn rules() -> Vec<RuleEntry> {
 }
 
 /// Runs a check over every case of every rule, and reports all that fail rather than the first.
-fn for_each_case(check: impl Fn(&RuleEntry, &case::Case) -> Outcome) {
+fn for_each_case(check: impl Fn(&RuleEntry, &case::Case) -> Checked) {
     let mut failures = Vec::new();
     for rule in rules() {
         for case in case::cases_of(rule.name) {
@@ -39,7 +39,7 @@ fn for_each_case(check: impl Fn(&RuleEntry, &case::Case) -> Outcome) {
     assert!(failures.is_empty(), "\n{}\n", failures.join("\n"));
 }
 
-fn ensure(holds: bool, why: impl FnOnce() -> String) -> Outcome {
+fn ensure(holds: bool, why: impl FnOnce() -> String) -> Checked {
     if holds { Ok(()) } else { Err(why()) }
 }
 

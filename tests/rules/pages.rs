@@ -9,7 +9,7 @@ use emqx_policy::unstable::{RuleEntry, rule_entries};
 use serde_json::{Value, json};
 
 use crate::case::padded;
-use crate::{Outcome, ensure, findings, rules, settings_for};
+use crate::{Checked, ensure, findings, rules, settings_for};
 
 /// The YAML under a heading. A first line `# settings: {...}` gives settings. Of two documents the first is the
 /// stored resource. `apiVersion` (v2beta1), `kind` (EMQX) and `metadata.name` may be left out.
@@ -30,7 +30,7 @@ fn example(page: &str, heading: &str) -> Option<(Value, Option<Value>, Value)> {
     Some((documents.pop()?, documents.pop(), serde_norway::from_str(settings).ok()?))
 }
 
-fn check_examples(rule: &RuleEntry) -> Outcome {
+fn check_examples(rule: &RuleEntry) -> Checked {
     let as_file = !rule.page.contains("\n# admission only\n");
     let judged = |heading: &str| {
         let (object, old, settings) =

@@ -5,8 +5,9 @@ use serde_json::Value;
 
 use super::{errors, is_error};
 use crate::admission::edits;
+use crate::deployment::Cluster;
 use crate::hocon::{Outline, Repairs};
-use crate::operator::{Cluster, Obstacle};
+use crate::operator::Obstacle;
 use crate::report::{Finding, Tally};
 
 /// A resource, and its model.
@@ -26,20 +27,24 @@ impl<'r> Texts<'r> {
         stored: Revision<'r>,
         updated: Revision<'r>,
     ) -> Self {
-        let outline =
-            |(_, cluster): Revision<'r>| Outline::of(cluster.config.text?, cluster.config.options.dialect);
-        let outlines = stored.1.config.obstacle().and_then(|_| outline(stored).zip(outline(updated)));
+        let outline = |(_, cluster): Revision<'r>| {
+            Outline::of(cluster.config().text()?, cluster.config().options.dialect)
+        };
+        let outlines =
+            stored.1.delivery.is_stopped().then(|| outline(stored).zip(outline(updated))).flatten();
         Self { judge, stored, updated, outlines }
     }
 
     fn judge_with(&self, (object, cluster): Revision, text: &str) -> Vec<Finding> {
-        (self.judge)(&edits::with_value(object, &cluster.config.field, text.into()))
+        (self.judge)(&edits::with_value(object, &cluster.config().field, text.into()))
     }
 
     /// The errors that the stored resource has behind its first syntax error.
     pub(super) fn hidden_in_stored(&self) -> Tally {
-        let config = &self.stored.1.config;
-        let Some(text) = config.text.filter(|_| config.obstacle().is_some()) else { return Tally::default() };
+        let config = self.stored.1.config();
+        let Some(text) = config.text().filter(|_| self.stored.1.delivery.is_stopped()) else {
+            return Tally::default();
+        };
         let Some((before, after)) = &self.outlines else {
             // Of a text beyond the limits nothing is known, but the rest of the resource was what it is.
             let findings = self.judge_with(self.stored, "");
@@ -65,15 +70,15 @@ impl<'r> Texts<'r> {
 
     /// The new errors that the update has behind a syntax error. `shown` are its findings, and `old` the stored errors.
     pub(super) fn hidden_in_update(&self, shown: &Tally, old: &Tally) -> Vec<Finding> {
-        let config = &self.updated.1.config;
-        let (Some((before, after)), Some(text), Some(obstacle)) =
-            (&self.outlines, config.text, config.obstacle())
+        let (config, delivery) = (self.updated.1.config(), &self.updated.1.delivery);
+        let (Some((before, after)), Some(text), true) =
+            (&self.outlines, config.text(), delivery.is_stopped())
         else {
             return Vec::new();
         };
         let mut hidden = self.judge_with(self.updated, &after.added_to(before));
         hidden.retain(|finding| finding.is_syntax_error());
-        let is_syntax = matches!(obstacle, Obstacle::Syntax(..) | Obstacle::Crash(_));
+        let is_syntax = !matches!(delivery.obstacle, Some(Obstacle::Rejection(_)));
         if let Some(repairs) = Repairs::of(text, config.options).filter(|_| is_syntax && hidden.is_empty()) {
             let way_back = repairs.way_back();
             hidden = self.judge_with(self.updated, &repairs.mended);

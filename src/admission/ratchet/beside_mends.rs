@@ -5,8 +5,8 @@
 
 use std::cell::OnceCell;
 
+use crate::deployment::Cluster;
 use crate::hocon::{Node, Value};
-use crate::operator::Cluster;
 use crate::report::{About, Field, Finding, Step};
 use crate::resource::Role;
 
@@ -67,7 +67,7 @@ impl<'m> Mends<'m> {
             } else {
                 // Another release refuses other things, whatever was mended.
                 let is_comparable =
-                    tree == Tree::Spec || self.revisions[0].broker == self.revisions[1].broker;
+                    tree == Tree::Spec || self.revisions[0].broker() == self.revisions[1].broker();
                 is_comparable && shared >= mend.block_length()
             };
             is_related && was_there()
@@ -80,7 +80,7 @@ impl<'m> Mends<'m> {
         match &finding.about {
             About::Setting { path, .. } => {
                 let is_in = |role: &Role| {
-                    finding.field.steps().starts_with(&cluster.emqx.template(*role).whole.field.steps())
+                    finding.field.steps().starts_with(&cluster.emqx.template(*role).field().steps())
                 };
                 let tree =
                     Role::BOTH.into_iter().find(is_in).map_or(Tree::WrittenConfig, Tree::ConfigWithVariables);
@@ -95,13 +95,11 @@ impl<'m> Mends<'m> {
         let [old, new] = match tree {
             Tree::Spec => self
                 .specs
-                .get_or_init(|| self.revisions.map(|it| Node::from_json(it.emqx.spec.json)))
+                .get_or_init(|| self.revisions.map(|it| Node::from_json(it.emqx.spec_part.json)))
                 .each_ref()
                 .map(Some),
-            Tree::WrittenConfig => self.revisions.map(|it| it.config.root()),
-            Tree::ConfigWithVariables(role) => {
-                self.revisions.map(|it| it.pods.iter().find(|pods| pods.role == role)?.config())
-            }
+            Tree::WrittenConfig => self.revisions.map(|it| it.config().root()),
+            Tree::ConfigWithVariables(role) => self.revisions.map(|it| it.deployment.pods_of(role)?.config()),
         };
         Some([old?, new?])
     }

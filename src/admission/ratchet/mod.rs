@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::edits;
 use super::runner::{Model, Runner};
 use crate::broker::Reference;
-use crate::operator::Cluster;
+use crate::deployment::Cluster;
 use crate::report::{Field, Finding, Severity, Tally};
 use crate::rules;
 use behind_syntax::Texts;
@@ -87,7 +87,7 @@ impl<'a> Ratchet<'a> {
         let mut old = errors(&self.stored().errors);
         let mut unused = old.clone();
         let are_all_old = findings.iter().filter(|it| is_error(it)).all(|it| unused.take(it));
-        let may_hide_more = !are_all_old || self.cluster().is_some_and(|it| it.config.obstacle().is_some());
+        let may_hide_more = !are_all_old || self.cluster().is_some_and(|it| it.delivery.is_stopped());
         let after = (may_hide_more && self.object["spec"] != updated["spec"])
             .then(|| self.runner.model(updated, Some(self.object)))
             .flatten();

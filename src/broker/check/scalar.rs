@@ -2,7 +2,7 @@
 
 use super::units;
 use crate::broker::schema::{Bounds, Kind, Words};
-use crate::broker::{Builds, bind, releases};
+use crate::broker::{Builds, LONGEST_NAME, bind, releases};
 use crate::hocon::Value;
 
 /// The releases that read scalars alike, by what was new in the first of them.
@@ -149,9 +149,7 @@ pub(super) fn is_one_of(words: Words, value: &Value) -> bool {
 
 /// The rule for the names of listeners, zones, connectors and the like.
 pub(super) fn is_name(name: &str) -> bool {
-    /// A name becomes an Erlang atom.
-    const LONGEST: usize = 255;
-    name.len() <= LONGEST
+    name.len() <= LONGEST_NAME
         && name.starts_with(|it: char| it.is_ascii_alphanumeric())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
 }

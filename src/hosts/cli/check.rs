@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use super::diagnostic::{Diagnostic, Failure};
 use super::input::Paths;
+use super::notices::{self, Notice};
 use super::options::{self, JudgingArgs};
-use super::outcomes::{self, Outcomes};
-use super::output::{self, counted, inert};
-use super::{Status, github, patches, sarif};
+use super::output::{self, counted, harmless};
+use super::results::{self, FileResults};
+use super::{Status, github, sarif};
 use crate::manifest::{Checker, Report, Upgrade};
 use crate::report::Severity;
 use crate::settings::{Releases, Version};
@@ -59,7 +60,7 @@ enum Format {
     Github,
 }
 
-type Checked = Outcomes<Report>;
+type Checked = FileResults<Report>;
 
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let upgrade = Upgrade::to(args.upgrade_operator, args.upgrade_broker);
@@ -69,22 +70,32 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
         file.each_resource(shows_source, |source, resource| Some(checker.check(source, resource)))
     });
     let reports = || files.iter().flat_map(|file| &file.results);
+    let nothing_judged = reports()
+        .all(|report| report.is_not_judged)
+        .then(|| notices::nothing_judged(reports().count(), files.len()));
 
     match args.format {
         Format::Human => output::print(|out| human(out, &files, args))?,
-        Format::Json => output::print_json(&outcomes::Json::of(&files))?,
-        Format::Sarif => output::print_json(&sarif::log(diagnostics(&files), outcomes::patches(&files)))?,
+        Format::Json => output::print_json(&results::Json::of(&files))?,
+        Format::Sarif => output::print_json(&sarif::log(
+            diagnostics(&files),
+            all_notices(&files),
+            nothing_judged.as_deref(),
+        ))?,
         Format::Github => output::print(|out| {
             diagnostics(&files)
                 .try_for_each(|diagnostic| writeln!(out, "{}", github::annotation(&diagnostic)))?;
-            outcomes::patches(&files).try_for_each(|file| writeln!(out, "{}", github::patch_notice(file)))?;
+            all_notices(&files).try_for_each(|notice| writeln!(out, "{}", github::notice(&notice)))?;
+            nothing_judged.iter().try_for_each(|warning| writeln!(out, "{}", github::warning(warning)))?;
             writeln!(out, "{}", summary(&files, args))
         })?,
     }
     if args.format != Format::Github {
-        files.iter().for_each(Outcomes::report_problems);
+        files.iter().for_each(FileResults::report_problems);
     }
-    outcomes::note_if_none(reports().count(), files.len());
+    if let Some(warning) = nothing_judged {
+        output::note(&format!("warning: {warning}"));
+    }
 
     let is_denied = |report: &Report| !report.allowed || args.deny_warnings && !report.findings.is_empty();
     Ok(if files.iter().any(|file| !file.problems.is_empty()) {
@@ -101,10 +112,17 @@ fn findings_of<'d>(file: &'d str, report: &'d Report) -> impl Iterator<Item = Di
 }
 
 fn diagnostics(files: &[Checked]) -> impl Iterator<Item = Diagnostic<'_>> {
-    files.iter().flat_map(|Outcomes { file, results, problems, .. }| {
+    files.iter().flat_map(|FileResults { file, results, problems, .. }| {
         let problems = problems.iter().map(|problem| Diagnostic::of_problem(file, problem));
         problems.chain(results.iter().flat_map(|report| findings_of(file, report)))
     })
+}
+
+fn all_notices(files: &[Checked]) -> impl Iterator<Item = Notice<'_>> {
+    let of_reports = files
+        .iter()
+        .flat_map(|file| file.results.iter().filter_map(|report| Notice::of_report(&file.file, report)));
+    results::patches(files).chain(of_reports)
 }
 
 fn count(files: &[Checked], severity: Severity) -> usize {
@@ -118,7 +136,7 @@ fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> 
     // Warnings get only the room that errors leave.
     let (mut error_room, mut warning_room) = (MAX_SHOWN, MAX_SHOWN.saturating_sub(errors));
     let mut shown = 0;
-    for Outcomes { file, text, results, .. } in files {
+    for FileResults { file, text, results, .. } in files {
         for report in results {
             for diagnostic in findings_of(file, report).take(MAX_SHOWN_FOR_RESOURCE) {
                 let room =
@@ -130,7 +148,7 @@ fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> 
             }
             for default in &report.defaults {
                 let said = format!("{file}: {}, {}: {}", report.identity, default.field, default.summary);
-                writeln!(out, "default[{}]: {}\n", default.rule, inert(&said))?;
+                writeln!(out, "default[{}]: {}\n", default.rule, harmless(&said))?;
             }
         }
     }
@@ -141,7 +159,7 @@ fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> 
             counted(errors + warnings - shown, "more finding")
         )?;
     }
-    outcomes::patches(files).try_for_each(|file| writeln!(out, "{}\n", patches::note(file)))?;
+    all_notices(files).take(MAX_SHOWN).try_for_each(|notice| writeln!(out, "{}\n", notice.line()))?;
     writeln!(out, "{}", summary(files, args))
 }
 
@@ -158,8 +176,13 @@ fn summary(files: &[Checked], args: &Args) -> String {
         counted(count(files, Severity::Warning), "warning"),
         if is_upgrade { " from the upgrade" } else { "" },
     );
-    match files.iter().map(|file| file.problems.len()).sum() {
-        0 => summary + ".",
-        problems => format!("{summary}; {} could not be read.", counted(problems, "input")),
+    let left_out = [
+        (reports().map(|report| report.passed_over).sum(), "value", "passed over"),
+        (reports().filter(|report| report.is_not_judged).count(), "resource", "not judged"),
+        (files.iter().map(|file| file.problems.len()).sum(), "input", "could not be read"),
+    ];
+    for (count, noun, what) in left_out.into_iter().filter(|(count, ..)| *count > 0) {
+        summary += &format!("; {} {what}", counted(count, noun));
     }
+    summary + "."
 }

@@ -1,7 +1,6 @@
 //! `conf parse` and `conf check`: a bare `emqx.conf`, with no operator involved.
 
 use std::collections::BTreeMap;
-
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,11 +8,12 @@ use serde::Serialize;
 
 use super::diagnostic::{Diagnostic, Failure};
 use super::{Status, input, options, output};
-use crate::broker::{self, Bind, Boot, Broker, Listener, Variable};
-use crate::hocon::{self, Dialect, Document, Options, Route};
-use crate::report::{Certainty, Field, Finding, LineIndex, Severity, Shown, Span, say};
-use crate::rules::broker::{Memo, Startup, inspect};
-use crate::settings::{Edition, Releases};
+use crate::admission;
+use crate::broker::{Bind, Boot, Broker, Config, Listener, Variable};
+use crate::deployment::BrokerNode;
+use crate::hocon::{Dialect, Options, Route};
+use crate::report::{Certainty, Field, Finding, Severity};
+use crate::settings::{Edition, Releases, Settings};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -51,6 +51,9 @@ struct CheckArgs {
     /// A variable of the broker's environment; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     env: Vec<String>,
+    /// The policy's settings as YAML or JSON, for the levels of rules
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
     /// Show the config's lines, which may hold secrets, even if the output is not a terminal
@@ -99,42 +102,15 @@ impl Source {
     }
 
     /// A series is read as its newest release reads it.
-    fn parse(&self, text: &str) -> Result<Document, Vec<Finding>> {
-        let refusal = |rule, span: Span, problem: Shown, help: &'static str| {
-            let finding =
-                Finding::error(&Field::default(), say!("EMQX cannot read the config: {}", problem), help);
-            located(vec![Finding { rule, ..finding.with_span(span) }], text)
-        };
-        let document = hocon::parse(text, Options::new(Dialect::of(self.broker_version.last), Route::File))
-            .map_err(|error| {
-            refusal(
-                if error.is_limit() { "config-too-large" } else { "config-syntax" },
-                error.span,
-                say!("{}", error),
-                error.help(),
-            )
-        })?;
+    fn config(&self, text: &str) -> Config {
+        let options = Options::new(Dialect::of(self.broker_version.last), Route::File);
+        let mut config = Config::of_text(Field::default(), text, options);
         // An absolute path is one on the broker's machine, which need not be this one.
-        let is_absent = |path: &Path| path.is_relative() && !self.file.with_file_name(path).exists();
-        match document.includes.iter().find(|include| include.required && is_absent(Path::new(&include.path)))
-        {
-            Some(include) => Err(refusal(
-                "config-syntax",
-                include.span,
-                "this required file is not beside it".into(),
-                "add the file, or drop `required`",
-            )),
-            None => Ok(document),
-        }
+        config.require_includes(|path| {
+            Path::new(path).is_absolute() || self.file.with_file_name(path).exists()
+        });
+        config
     }
-}
-
-fn located(mut findings: Vec<Finding>, text: &str) -> Vec<Finding> {
-    let lines = LineIndex::new(text);
-    for finding in &mut findings {
-        (finding.line, finding.column) = finding.span.map(|span| lines.position(span.start())).unzip();
-    }
-    findings
 }
 
 fn diagnostic<'d>(file: &'d str, finding: &'d Finding) -> Diagnostic<'d> {
@@ -152,23 +128,23 @@ fn diagnostic<'d>(file: &'d str, finding: &'d Finding) -> Diagnostic<'d> {
 
 fn parse(source: &Source) -> Result<Status, Failure> {
     let (name, text) = source.read()?;
-    match source.parse(&text) {
-        Ok(document) => output::print(|out| writeln!(out, "{}", document.root)).map(|()| Status::Allowed),
-        Err(findings) => {
-            findings.iter().for_each(|finding| diagnostic(&name, finding).report());
-            Ok(Status::Denied)
-        }
+    let config = source.config(&text);
+    if let Some(root) = config.root() {
+        return output::print(|out| writeln!(out, "{root}")).map(|()| Status::Allowed);
     }
+    let node = BrokerNode::bare(Broker::stated(source.broker_version, None), config, Vec::new());
+    for finding in admission::judge_node(&node, &Settings::default()) {
+        diagnostic(&name, &finding).report();
+    }
+    Ok(Status::Denied)
 }
 
 fn check(args: &CheckArgs) -> Result<Status, Failure> {
     let env = variables(&args.env)?;
     let (name, text) = args.source.read()?;
     let broker = Broker::stated(args.source.broker_version, Some(args.edition));
-    let report = match args.source.parse(&text) {
-        Ok(document) => judge(&broker, &document, &text, &env),
-        Err(findings) => Report { loads: false, findings, listeners: None },
-    };
+    let settings = args.settings.as_deref().map_or(Ok(Settings::default()), options::read_settings)?;
+    let report = judge(&BrokerNode::bare(broker, args.source.config(&text), env), &settings);
     let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
     match args.format {
         Format::Json => output::print_json(&report)?,
@@ -203,24 +179,13 @@ fn variables(assignments: &[String]) -> Result<Vec<Variable>, Failure> {
         .collect())
 }
 
-fn judge(broker: &Broker, document: &Document, text: &str, env: &[Variable]) -> Report {
-    let boot = broker::boot(broker, document.root.clone(), env, &mut { hocon::Budget::WHOLE });
-    let has_unseen_settings = !document.includes.is_empty();
-    let startup = Startup {
-        broker,
-        boot: &boot,
-        env,
-        text,
-        file: &document.root,
-        has_unseen_settings,
-        cluster: None,
-        memo: Memo::default(),
-    };
-    let loads = !boot.faults.iter().any(|fault| startup.is_stopped_by(fault));
-    let listeners = boot.listeners.iter().map(|listener| (listener.key(), listener_report(listener, &boot)));
+fn judge(node: &BrokerNode, settings: &Settings) -> Report {
+    let boot = &node.boot;
+    let loads = node.config.root().is_some() && !boot.faults.iter().any(|fault| node.is_stopped_by(fault));
+    let listeners = boot.listeners.iter().map(|listener| (listener.key(), listener_report(listener, boot)));
     Report {
         loads,
-        findings: located(inspect(&startup), text),
+        findings: admission::judge_node(node, settings),
         listeners: loads.then(|| listeners.collect()),
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use super::output::{self, inert};
+use super::output::{self, harmless};
 use crate::manifest::{Identity, Problem, lines};
 use crate::report::{Finding, Severity, Span};
 
@@ -44,7 +44,7 @@ impl<'d> Diagnostic<'d> {
             span: problem.span,
             subject: None,
             message: &problem.message,
-            help: &problem.help,
+            help: problem.help,
         }
     }
 
@@ -57,11 +57,11 @@ impl<'d> Diagnostic<'d> {
     /// `source` is the file's text, if its lines may be shown.
     pub(super) fn render(&self, source: Option<&str>, has_colour: bool) -> String {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let mut title = level.primary_title(inert(self.message));
+        let mut title = level.primary_title(harmless(self.message));
         if let Some(rule) = self.rule {
             title = title.id(rule);
         }
-        let file = inert(self.file);
+        let file = harmless(self.file);
         let mut group = match (self.position, source.zip(self.span)) {
             (Some((line, _)), Some((source, span))) => {
                 let (shown, marked) = source_line(source, span);
@@ -81,10 +81,10 @@ impl<'d> Diagnostic<'d> {
             } else {
                 format!("in {resource}, at {field}")
             };
-            group = group.element(Level::NOTE.message(inert(&place).into_owned()));
+            group = group.element(Level::NOTE.message(harmless(&place).into_owned()));
         }
         let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[group.element(Level::HELP.message(inert(self.help)))])
+        renderer.render(&[group.element(Level::HELP.message(harmless(self.help)))])
     }
 
     /// Writes to standard error.
@@ -97,10 +97,10 @@ impl<'d> Diagnostic<'d> {
 fn source_line(source: &str, span: Span) -> (String, Span) {
     let (start, end) = (lines::start(source, span.start()), lines::end(source, span.start()));
     let marked_end = span.end().clamp(span.start(), end.max(span.start()));
-    let shown = |from, to| output::inert_source(Span::new(from, to).of(source));
+    let shown = |from, to| output::harmless_source(Span::new(from, to).of(source));
     let (before, marked) = (shown(start, span.start()), shown(span.start(), marked_end));
     let mark = Span::new(before.len(), before.len() + marked.len());
-    (output::inert_source(&(before + &marked + &shown(marked_end, end))), mark)
+    (output::harmless_source(&(before + &marked + &shown(marked_end, end))), mark)
 }
 
 /// What stops a command as a whole.
@@ -116,7 +116,7 @@ impl Failure {
 
     pub(super) fn report(&self) {
         match self {
-            Self::Plain(message) => output::note(&format!("error: {}", inert(message))),
+            Self::Plain(message) => output::note(&format!("error: {}", harmless(message))),
             Self::InFile(file, problem) => Diagnostic::of_problem(file, problem).report(),
         }
     }

@@ -2,7 +2,7 @@
 
 use similar::{ChangeTag, DiffableStr, TextDiff};
 
-use super::output::{inert, inert_source};
+use super::output::{harmless, harmless_source};
 use crate::report::secrecy::FileLines;
 
 const HIDDEN: &str = "(this line may hold a secret; --show-source shows it)";
@@ -13,7 +13,7 @@ pub(super) fn diff(file: &str, old: &str, new: &str, shows_secrets: bool) -> Str
         return String::new();
     }
     let [old_lines, new_lines] = [old, new].map(|text| FileLines::new(&text.tokenize_lines()));
-    let mut diff = format!("--- {0}\n+++ {0}\n", inert(file));
+    let mut diff = format!("--- {0}\n+++ {0}\n", harmless(file));
     for hunk in TextDiff::from_lines(old, new).unified_diff().context_radius(0).iter_hunks() {
         diff += &format!("{}\n", hunk.header());
         for change in hunk.iter_changes().filter(|change| change.tag() != ChangeTag::Equal) {
@@ -23,7 +23,7 @@ pub(super) fn diff(file: &str, old: &str, new: &str, shows_secrets: bool) -> Str
             };
             let line =
                 if shows_secrets { Some(change.value().trim_end_matches('\n')) } else { shown.as_deref() };
-            diff += &format!("{}{}\n", change.tag(), inert_source(line.unwrap_or(HIDDEN)));
+            diff += &format!("{}{}\n", change.tag(), harmless_source(line.unwrap_or(HIDDEN)));
             if change.missing_newline() {
                 diff += "\\ No newline at end of file\n";
             }

@@ -7,12 +7,13 @@ use super::Status;
 use super::diagnostic::{Diagnostic, Failure};
 use super::diff::diff;
 use super::input::{File, Paths, is_standard_input};
+use super::notices::{self, Notice};
 use super::options::JudgingArgs;
-use super::output::{self, counted, inert};
+use super::output::{self, counted, harmless};
 use super::replace::replace;
-use super::{outcomes, patches};
 use crate::manifest::encoding::Encoding;
 use crate::manifest::{Checker, Fixed, Problem, Source};
+use crate::report::say;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,7 +42,7 @@ pub(super) struct Args {
 }
 
 #[derive(Default)]
-struct Outcome {
+struct FixedFile {
     file: String,
     is_patch: bool,
     /// Without its text.
@@ -53,23 +54,24 @@ struct Outcome {
 
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let checker = args.judging.checker(&args.inputs, args.old.as_deref())?;
-    let outcomes = args.inputs.map(|file| fix_file(file, &checker, args));
-    output::print(|out| outcomes.iter().try_for_each(|outcome| out.write_all(outcome.diff.as_bytes())))?;
-    for Outcome { file, is_patch, fixed, .. } in &outcomes {
+    let files = args.inputs.map(|file| fix_file(file, &checker, args));
+    output::print(|out| files.iter().try_for_each(|result| out.write_all(result.diff.as_bytes())))?;
+    for FixedFile { file, is_patch, fixed, .. } in &files {
         if *is_patch {
-            output::note(&patches::note(file));
+            output::note(&Notice::of_patch(file).line());
         }
         for made in &fixed.fixes {
             let said = format!("{file}: {}, {}: {}", made.resource, made.fix.field, made.fix.summary);
-            output::note(&format!("fix[{}]: {}", made.fix.rule, inert(&said)));
+            output::note(&format!("fix[{}]: {}", made.fix.rule, harmless(&said)));
         }
         fixed.problems.iter().for_each(|problem| Diagnostic::of_problem(file, problem).report());
     }
-    let total = |part: fn(&Outcome) -> usize| outcomes.iter().map(part).sum::<usize>();
-    let (fixes, denied) = (total(|outcome| outcome.fixed.fixes.len()), total(|outcome| outcome.denied));
-    let (unwritten, problems) =
-        (total(|outcome| outcome.fixed.unwritten), total(|outcome| outcome.fixed.problems.len()));
-    outcomes::note_if_none(total(|outcome| outcome.fixed.resources), outcomes.len());
+    let total = |part: fn(&FixedFile) -> usize| files.iter().map(part).sum::<usize>();
+    let (fixes, denied) = (total(|file| file.fixed.fixes.len()), total(|file| file.denied));
+    let (unwritten, problems) = (total(|file| file.fixed.unwritten), total(|file| file.fixed.problems.len()));
+    if total(|file| file.fixed.resources) == 0 {
+        output::note(&format!("warning: {}", notices::nothing_judged(0, files.len())));
+    }
     match (fixes, unwritten) {
         (0, 0) if problems > 0 => {
             output::note("No fix was made, and not everything could be read or written.")
@@ -96,20 +98,20 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     })
 }
 
-fn fix_file(file: File, checker: &Checker, args: &Args) -> Outcome {
-    let mut outcome = Outcome { file: file.name.clone(), ..Outcome::default() };
+fn fix_file(file: File, checker: &Checker, args: &Args) -> FixedFile {
+    let mut result = FixedFile { file: file.name.clone(), ..FixedFile::default() };
     let (original, encoding) = match &file.content {
         Ok(content) => content,
         Err(problem) => {
-            outcome.fixed.problems.push(problem.clone());
-            return outcome;
+            result.fixed.problems.push(problem.clone());
+            return result;
         }
     };
     let mut fixed = checker.fix(&file.source(original));
     let text = std::mem::take(&mut fixed.text);
     let mut as_left = original;
     if !args.write {
-        outcome.diff = diff(&file.name, original, &text, output::shows_source(args.show_source));
+        result.diff = diff(&file.name, original, &text, output::shows_source(args.show_source));
     } else if !fixed.fixes.is_empty() || is_standard_input(&file.path) {
         match write(&file, &text, *encoding) {
             Ok(()) => as_left = &text,
@@ -119,11 +121,11 @@ fn fix_file(file: File, checker: &Checker, args: &Args) -> Outcome {
             }
         }
     }
-    Outcome {
+    FixedFile {
         is_patch: file.is_our_patch(fixed.resources),
         denied: count_denied(checker, &file.source(as_left)),
         fixed,
-        ..outcome
+        ..result
     }
 }
 
@@ -134,12 +136,12 @@ fn write(file: &File, text: &str, encoding: Encoding) -> Result<(), Problem> {
         // Unlike a report, a manifest is of no use to a reader that stops early.
         let mut out = io::stdout().lock();
         bytes.and_then(|bytes| out.write_all(&bytes)).and_then(|()| out.flush()).map_err(|error| {
-            Problem::new(format!("cannot write the output: {error}"), "do not use what was written of it")
+            Problem::new(say!("cannot write the output: {}", error), "do not use what was written of it")
         })
     } else {
         bytes.and_then(|bytes| replace(&file.path, &bytes)).map_err(|error| {
             let help = "it is unchanged; mend that, or make the fixes by hand";
-            Problem::new(format!("cannot write the file: {error}"), help)
+            Problem::new(say!("cannot write the file: {}", error), help)
         })
     }
 }

@@ -1,14 +1,14 @@
 //! Annotations for GitHub Actions.
 
 use super::diagnostic::Diagnostic;
-use super::output::inert;
-use super::patches;
+use super::notices::Notice;
+use super::output::harmless;
 
 /// One workflow command. Nothing from a manifest or a file name can end it or begin another.
 pub(super) fn annotation(diagnostic: &Diagnostic) -> String {
     let mut properties = format!("title={}", diagnostic.rule.unwrap_or("unreadable input"));
-    if diagnostic.file != super::input::STANDARD_INPUT {
-        properties += &file_property(diagnostic.file);
+    if let Some(file) = file_property(diagnostic.file) {
+        properties += &file;
         properties.extend(diagnostic.position.map(|(line, column)| format!(",line={line},col={column}")));
     }
     // The log shows only the message, so it repeats the place.
@@ -17,14 +17,19 @@ pub(super) fn annotation(diagnostic: &Diagnostic) -> String {
     format!("::{} {properties}::{}", diagnostic.severity, escaped(&message))
 }
 
-pub(super) fn patch_notice(file: &str) -> String {
-    format!("::notice title=Kustomize patch{}::{}", file_property(file), escaped(&patches::notice(file)))
+pub(super) fn notice(Notice { file, title, sentence }: &Notice) -> String {
+    format!("::notice title={title}{}::{}", file_property(file).unwrap_or_default(), escaped(sentence))
 }
 
-fn file_property(file: &str) -> String {
-    format!(",file={}", escaped(file).replace(':', "%3A").replace(',', "%2C"))
+pub(super) fn warning(sentence: &str) -> String {
+    format!("::warning::{}", escaped(sentence))
+}
+
+fn file_property(file: &str) -> Option<String> {
+    (file != super::input::STANDARD_INPUT)
+        .then(|| format!(",file={}", escaped(file).replace(':', "%3A").replace(',', "%2C")))
 }
 
 fn escaped(text: &str) -> String {
-    inert(text).replace('%', "%25")
+    harmless(text).replace('%', "%25")
 }

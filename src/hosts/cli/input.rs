@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use super::outcomes::Outcomes;
 use super::patches::Patches;
+use super::results::FileResults;
 use crate::manifest::encoding::{self, Encoding};
 use crate::manifest::{Patch, Problem, Resource, Source};
+use crate::report::say;
 use crate::resource::GROUP;
 
 pub(super) const STANDARD_INPUT: &str = "-";
@@ -105,8 +106,8 @@ impl File {
         } else {
             std::fs::read(path)
         };
-        let unreadable = |error| {
-            Problem::new(format!("cannot read the file: {error}"), "check the path and its permissions")
+        let unreadable = |error: io::Error| {
+            Problem::new(say!("cannot read the file: {}", error), "check the path and its permissions")
         };
         Self {
             path: path.to_owned(),
@@ -137,8 +138,8 @@ impl File {
         self,
         keeps_text: bool,
         handle: impl Fn(&Source, &Resource) -> Option<T> + Sync,
-    ) -> Outcomes<T> {
-        let mut outcomes = Outcomes {
+    ) -> FileResults<T> {
+        let mut read = FileResults {
             file: self.name.clone(),
             is_patch: false,
             text: None,
@@ -147,7 +148,7 @@ impl File {
         };
         let source = match &self.content {
             Ok((text, _)) => self.source(text),
-            Err(problem) => return Outcomes { problems: vec![problem.clone()], ..outcomes },
+            Err(problem) => return FileResults { problems: vec![problem.clone()], ..read },
         };
         let in_document = |span| {
             let document = source.read(span)?;
@@ -157,15 +158,11 @@ impl File {
             source.documents().into_par_iter().map(in_document).collect();
         for document in documents {
             match document {
-                Ok(results) => outcomes.results.extend(results),
-                Err(problem) => outcomes.problems.push(problem),
+                Ok(results) => read.results.extend(results),
+                Err(problem) => read.problems.push(problem),
             }
         }
-        let is_patch = self.is_our_patch(outcomes.results.len());
-        Outcomes {
-            is_patch,
-            text: self.content.ok().filter(|_| keeps_text).map(|(text, _)| text),
-            ..outcomes
-        }
+        let is_patch = self.is_our_patch(read.results.len());
+        FileResults { is_patch, text: self.content.ok().filter(|_| keeps_text).map(|(text, _)| text), ..read }
     }
 }

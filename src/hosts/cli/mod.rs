@@ -8,11 +8,12 @@ mod explain;
 mod fix;
 mod github;
 mod input;
+mod notices;
 mod options;
-mod outcomes;
 mod output;
 mod patches;
 mod replace;
+mod results;
 mod sarif;
 mod show;
 

@@ -60,7 +60,7 @@ impl SettingsArgs {
     }
 }
 
-fn read_settings(path: &Path) -> Result<Settings, Failure> {
+pub(super) fn read_settings(path: &Path) -> Result<Settings, Failure> {
     let File { name, content, .. } = File::read(path);
     let settings = content.and_then(|(text, _)| manifest::read_settings(&Source::new(&text)));
     settings.map_err(|problem| Failure::InFile(name, problem))
@@ -92,14 +92,13 @@ fn read_old(paths: &Paths) -> Result<Stored, Failure> {
         (!file.is_patch())
             .then(|| file.each_resource(false, |_, resource| Some((resource.identity(), resource.to_json()))))
     };
-    for outcomes in paths.map(read).into_iter().flatten() {
-        if let Some(problem) = outcomes.problems.into_iter().next() {
-            return Err(Failure::InFile(outcomes.file, problem));
+    for read in paths.map(read).into_iter().flatten() {
+        if let Some(problem) = read.problems.into_iter().next() {
+            return Err(Failure::InFile(read.file, problem));
         }
-        for (identity, object) in outcomes.results {
-            old.add(identity, object).map_err(|fault| {
-                Failure::new(format!("--old {fault}; the second is in {}", outcomes.file))
-            })?;
+        for (identity, object) in read.results {
+            old.add(identity, object)
+                .map_err(|fault| Failure::new(format!("--old {fault}; the second is in {}", read.file)))?;
         }
     }
     Ok(old)

@@ -43,7 +43,7 @@ pub(super) fn shows_source(is_asked_for: bool) -> bool {
 }
 
 /// Text from a manifest or a file name, in a form that neither a terminal nor a CI runner obeys.
-pub(super) fn inert(words: &str) -> Cow<'_, str> {
+pub(super) fn harmless(words: &str) -> Cow<'_, str> {
     const LONGEST: usize = 4096;
     let line = text::one_line(words, LONGEST);
     // GitHub and Azure obey these anywhere in a line.
@@ -51,7 +51,7 @@ pub(super) fn inert(words: &str) -> Cow<'_, str> {
 }
 
 /// The same for a line of a file, whose characters keep their columns.
-pub(super) fn inert_source(line: &str) -> String {
+pub(super) fn harmless_source(line: &str) -> String {
     let is_unsafe = |character| text::is_unprintable(character) && character != '\t';
     let (content, ending) = line.strip_suffix('\r').map_or((line, ""), |content| (content, "\r"));
     content.replace(is_unsafe, "\u{FFFD}").replace("##[", "# [").replace("##vso[", "# vso[") + ending
@@ -73,6 +73,6 @@ pub(super) fn table<const COLUMNS: usize>(out: &mut dyn Write, rows: &[[String; 
     let widths: [usize; COLUMNS] = std::array::from_fn(width);
     rows.iter().try_for_each(|row| {
         let line: String = row.iter().zip(widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
-        writeln!(out, "{}", inert(line.trim_end()))
+        writeln!(out, "{}", harmless(line.trim_end()))
     })
 }

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use super::output::inert;
 use crate::manifest::{self, Patch, Source, encoding};
 
 const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -41,16 +40,4 @@ fn listed_in(kustomization: &Path) -> Option<Vec<(String, Patch)>> {
     // Reading a pipe of that name would never end.
     let (text, _) = encoding::decode(kustomization.is_file().then(|| fs::read(kustomization))?.ok()?);
     Some(manifest::listed_patches(&Source::new(&text)))
-}
-
-/// What every command says about a patch.
-pub(super) fn notice(file: &str) -> String {
-    format!(
-        "{file} was read as a patch, since a kustomization lists it as one; for the whole resource, use what `kustomize build` prints"
-    )
-}
-
-/// The notice as a line for people.
-pub(super) fn note(file: &str) -> String {
-    format!("note: {}", inert(&notice(file)))
 }

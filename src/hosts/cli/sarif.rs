@@ -9,15 +9,16 @@ use serde_sarif::sarif::{
 };
 
 use super::diagnostic::Diagnostic;
-use super::output::inert;
-use super::patches;
+use super::notices::Notice;
+use super::output::harmless;
 use crate::report::Severity;
 use crate::rules::{self, Rule};
 
-/// Findings are results; inputs that could not be read are notifications of a failed run. Patches are notes.
+/// Findings are results; inputs that could not be read are notifications of a failed run. Notices are notes.
 pub(super) fn log<'d>(
     diagnostics: impl Iterator<Item = Diagnostic<'d>>,
-    patches: impl Iterator<Item = &'d str>,
+    notices: impl Iterator<Item = Notice<'d>>,
+    warning: Option<&str>,
 ) -> Sarif {
     let (mut results, mut notifications, mut used_rules) = (Vec::new(), Vec::new(), BTreeSet::new());
     for diagnostic in diagnostics {
@@ -41,10 +42,12 @@ pub(super) fn log<'d>(
         .rules(used_rules.into_iter().filter_map(rules::named).map(descriptor).collect::<Vec<_>>())
         .build();
     let is_successful = notifications.is_empty();
-    notifications.extend(patches.map(|file| {
-        let note = Notification::builder().level("note").message(message(&patches::notice(file)));
+    notifications.extend(notices.map(|Notice { file, sentence, .. }| {
+        let note = Notification::builder().level("note").message(message(&sentence));
         note.locations(vec![location(file, None)]).build()
     }));
+    notifications
+        .extend(warning.map(|it| Notification::builder().level("warning").message(message(it)).build()));
     let invocation = Invocation::builder()
         .execution_successful(is_successful)
         .tool_execution_notifications(notifications)
@@ -64,7 +67,7 @@ pub(super) fn log<'d>(
 
 fn message(sentence: &str) -> Message {
     // A viewer would turn `[text](address)` into a link.
-    Message::from(&inert(sentence).replace("](", "] ("))
+    Message::from(&harmless(sentence).replace("](", "] ("))
 }
 
 fn descriptor(rule: &Rule) -> ReportingDescriptor {

@@ -6,9 +6,8 @@ use super::Status;
 use super::diagnostic::Failure;
 use super::input::Paths;
 use super::options::JudgingArgs;
-use super::outcomes::{self, Outcomes};
-use super::output::{self, inert};
-use super::patches;
+use super::output::{self, harmless};
+use super::results::{self, FileResults};
 use crate::manifest::{Identity, Overview};
 
 #[derive(clap::Args)]
@@ -61,17 +60,17 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
         })
     };
     match args.format {
-        Format::Json => output::print_json(&outcomes::Json::of(&files))?,
+        Format::Json => output::print_json(&results::Json::of(&files))?,
         Format::Human => output::print(|out| {
             overviews().enumerate().try_for_each(|(index, (file, overview))| {
                 write!(out, "{}", if index > 0 { "\n" } else { "" })?;
                 human(out, file, overview)
             })?;
             let gap = if overviews().next().is_some() { "\n" } else { "" };
-            outcomes::patches(&files).try_for_each(|file| writeln!(out, "{gap}{}", patches::note(file)))
+            results::patches(&files).try_for_each(|notice| writeln!(out, "{gap}{}", notice.line()))
         })?,
     }
-    files.iter().for_each(Outcomes::report_problems);
+    files.iter().for_each(FileResults::report_problems);
     if files.iter().all(|file| file.results.is_empty()) {
         output::note(&format!(
             "warning: no EMQX resource was found in {}",
@@ -89,7 +88,7 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
 
 fn human(out: &mut dyn Write, file: &str, overview: &Overview) -> io::Result<()> {
     let Overview { identity, operator, broker, listeners, service_ports, caveats } = overview;
-    writeln!(out, "{}\n  {operator}, {broker}\n", inert(&format!("{identity} in {file}")))?;
+    writeln!(out, "{}\n  {operator}, {broker}\n", harmless(&format!("{identity} in {file}")))?;
     let Some(listeners) = listeners else {
         return writeln!(
             out,
@@ -100,12 +99,12 @@ fn human(out: &mut dyn Write, file: &str, overview: &Overview) -> io::Result<()>
     let mut rows = vec![["LISTENER", "PODS", "BIND", "STATE", "SET BY", "SERVICE PORT"].map(String::from)];
     rows.extend(listeners.iter().map(|row| {
         [
-            row.listener.as_str(),
+            &*row.listener,
             row.pods,
             &row.bind,
             row.state,
             &row.set_by,
-            &or_dash(row.exposed_as.join(", ")),
+            &or_dash(row.exposed_as.iter().map(|it| &**it).collect::<Vec<_>>().join(", ")),
         ]
         .map(String::from)
     }));
@@ -115,10 +114,10 @@ fn human(out: &mut dyn Write, file: &str, overview: &Overview) -> io::Result<()>
     rows.extend(service_ports.iter().map(|row| {
         let port = format!("{}/{}", row.port.map_or("unknown".into(), |port| port.to_string()), row.protocol);
         [
-            row.service.clone(),
+            row.service.to_string(),
             port,
-            or_dash(row.name.clone()),
-            row.listener.clone().unwrap_or("no listener".into()),
+            or_dash(row.name.to_string()),
+            row.listener.as_deref().unwrap_or("no listener").into(),
         ]
     }));
     if service_ports.is_empty() {

@@ -38,14 +38,19 @@ fn validate(payload: &[u8]) -> ValidationResponse {
 }
 
 fn verdict(payload: &[u8]) -> Result<Verdict, String> {
-    if let Some(selected) = selection::REQUEST_AND_SETTINGS.read(payload, PhantomData) {
-        let verdict = judge(&selected)?;
-        // The host would take whatever a mutated object lacks for a removal.
-        if verdict.mutated_object.is_none() {
-            return Ok(verdict);
-        }
+    let whole = || parse(payload).map_err(|fault| format!("malformed request: {fault}"));
+    let Some(selected) = selection::REQUEST_AND_SETTINGS.read(payload, PhantomData) else {
+        return judge(&whole()?);
+    };
+    let mut verdict = judge(&selected)?;
+    // The host would take whatever a mutated object lacks for a removal. Defaults change nothing but `spec`.
+    if let Some(mutated) = &mut verdict.mutated_object {
+        let unselected = selection::OBJECT_BUT_SPEC.read(payload, PhantomData).map_or_else(whole, Ok);
+        let spec = mutated["spec"].take();
+        *mutated = unselected?["request"]["object"].take();
+        mutated["spec"] = spec;
     }
-    judge(&parse(payload).map_err(|fault| format!("malformed request: {fault}"))?)
+    Ok(verdict)
 }
 
 fn judge(payload: &Value) -> Result<Verdict, String> {

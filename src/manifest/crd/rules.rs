@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::values::{REFUSED, named};
+use crate::kubernetes::Quantity;
 use crate::report::{Field, Finding, Shown, say};
-use crate::rules::file::{CONFLICTING_FIELDS, FIELD_VALUE, REQUIRED_FIELD};
+use crate::rules::fields::{CONFLICTING_FIELDS, FIELD_VALUE, REQUIRED_FIELD};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rule {
@@ -54,7 +55,7 @@ impl Rule {
             |fault: &'static str, help| refused(FIELD_VALUE, field, say!("{} {}", named(field), fault), help);
         let has = |key: &str| !value[key].is_null();
         match self {
-            Self::Quantity => (!is_quantity(value.as_str()?)).then(|| {
+            Self::Quantity => Quantity::parse(value.as_str()?).is_none().then(|| {
                 misshapen(
                     "is not a Kubernetes quantity",
                     "write an amount such as `500m`, `2G` or `2Gi`, without `B`",
@@ -107,18 +108,6 @@ fn is_word(text: &str, symbols: &str) -> bool {
         && text.chars().all(|character| character.is_ascii_alphanumeric() || symbols.contains(character))
 }
 
-fn is_quantity(text: &str) -> bool {
-    const SUFFIXES: [&str; 15] =
-        ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei", "n", "u", "m", "k", "M", "G", "T", "P", "E"];
-    let is_decimal = |number: &str| {
-        let digits = number.strip_prefix(['+', '-']).unwrap_or(number).replacen('.', "", 1);
-        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    is_decimal(text)
-        || SUFFIXES.iter().filter_map(|suffix| text.strip_suffix(suffix)).any(is_decimal)
-        || text.split_once(['e', 'E']).is_some_and(|(number, power)| is_decimal(number) && is_decimal(power))
-}
-
 fn has_replicants_with_one_core(spec: &Value) -> bool {
     let cores = &spec["coreTemplate"]["spec"]["replicas"];
     // Without a number there is one core.
@@ -135,20 +124,5 @@ fn stalled_rollout(rollout: &Value) -> Option<&'static str> {
         Some("`maxUnavailable` is 100% and `maxSurge` is zero")
     } else {
         None
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_quantity;
-
-    #[test]
-    fn quantities_follow_the_pattern_of_the_crd() {
-        for good in ["1", "+1.", ".5", "500m", "2Gi", "1k", "1E", "1e3", "1E-3", "3Ei"] {
-            assert!(is_quantity(good), "{good}");
-        }
-        for bad in ["", ".", "Gi", "1K", "1GB", "1gi", "1 Gi", "1e", "1.2.3", "1e3Gi"] {
-            assert!(!is_quantity(bad), "{bad}");
-        }
     }
 }

@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::facts::{Api, FACTS};
+use crate::kubernetes::Reading;
 use crate::operator::Operator;
 use crate::report::{Field, Finding, Severity, Shown, say, text};
-use crate::resource::{ApiVersion, GROUP, has_flux_variable};
-use crate::rules::file::UNSERVED_API_VERSION;
+use crate::resource::{ApiVersion, GROUP};
+use crate::rules::fields::UNSERVED_API_VERSION;
 use crate::settings::{Releases, Settings, Version};
 
 const KINDS: [&str; 2] = ["EMQX", "Rebalance"];
@@ -51,7 +52,7 @@ pub(crate) fn is_ours(api_version: Option<&str>, kind: &str) -> bool {
 pub(super) fn schema(object: &Value, settings: &Settings, findings: &mut Vec<Finding>) -> Option<Schema> {
     let (kind, api_version) =
         (object["kind"].as_str().unwrap_or_default(), object["apiVersion"].as_str().unwrap_or_default());
-    if has_flux_variable(api_version) {
+    if Reading::File.is_left_to_flux(api_version) {
         return None;
     }
     let Some(kind) = KINDS.into_iter().find(|known| *known == kind) else {

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::facts::{Property, Type};
 use super::rules::Rule;
 use super::served::Schema;
+use crate::kubernetes::FieldType;
 use crate::report::{Field, Finding, Shown, say, text};
 
 pub(super) const REFUSED: &str = "so the API server refuses the resource";
@@ -15,16 +16,16 @@ pub(super) fn mistyped(
     property: &Property,
     field: &Field,
 ) -> Option<Finding> {
-    let (fits, wanted) = match expected {
+    let wanted = match expected {
         Type::Any => return None,
-        Type::String => (value.is_string(), "a string"),
-        Type::Boolean => (value.is_boolean(), "`true` or `false`"),
-        Type::Int32 | Type::Int64 => (value.is_i64(), "a whole number"),
-        Type::IntOrString => (value.is_i64() || value.is_string(), "a whole number or a string"),
-        Type::List(_) => (value.is_array(), "a list"),
-        Type::Map(_) | Type::Object(_) => (value.is_object(), "a mapping"),
+        Type::String => FieldType::String,
+        Type::Boolean => FieldType::Boolean,
+        Type::Int32 | Type::Int64 => FieldType::Integer,
+        Type::IntOrString => FieldType::IntOrString,
+        Type::List(_) => FieldType::List,
+        Type::Map(_) | Type::Object(_) => FieldType::Mapping,
     };
-    if fits {
+    if wanted.fits(value) {
         return None;
     }
     let found = match value {
@@ -57,7 +58,7 @@ pub(super) fn mistyped(
     };
     Some(Finding::error(
         field,
-        say!("{} is {} and must be {}, {}", named(field), found, wanted, REFUSED),
+        say!("{} is {} and must be {}, {}", named(field), found, wanted.name(), REFUSED),
         help,
     ))
 }

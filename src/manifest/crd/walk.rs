@@ -8,9 +8,9 @@ use super::advice::{self, Scope};
 use super::facts::{FACTS, Property, Shape, Type};
 use super::served::Schema;
 use super::{Faults, Intended, values};
+use crate::kubernetes::Reading;
 use crate::report::{Field, Finding, Severity, Shown, say};
-use crate::resource::has_flux_variable;
-use crate::rules::file::{FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNKNOWN_FIELD};
+use crate::rules::fields::{FIELD_TYPE, FIELD_VALUE, REQUIRED_FIELD, UNKNOWN_FIELD};
 
 pub(super) fn resource(
     resource: &mut Map<String, Value>,
@@ -67,7 +67,7 @@ impl Walk<'_> {
     }
 
     fn value(&mut self, value: &mut Value, expected: &Type, property: &Property, field: &Field) {
-        if value.as_str().is_some_and(has_flux_variable) {
+        if value.as_str().is_some_and(|text| Reading::File.is_left_to_flux(text)) {
             return;
         }
         if let Some(finding) = values::mistyped(value, expected, property, field) {

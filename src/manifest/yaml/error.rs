@@ -2,7 +2,7 @@
 
 use super::load::{MAX_ALIASED_BYTES, MAX_DEPTH};
 use crate::manifest::lines;
-use crate::report::Span;
+use crate::report::{Shown, Span, say};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Error {
@@ -73,19 +73,15 @@ impl Error {
         find_in_lines(file, rest, tab).map_or(self, |offset| Self { offset, cause: Cause::TabInIndentation })
     }
 
-    pub(crate) fn message(&self) -> String {
+    pub(crate) fn message(&self) -> Shown {
         let cause = match &self.cause {
             Cause::Template => return "this is a template that has not been rendered".into(),
             Cause::NotText => return "this is not text: it holds a NUL byte".into(),
-            Cause::TooDeep => return format!("the YAML nests more than {MAX_DEPTH} levels deep"),
+            Cause::TooDeep => return say!("the YAML nests more than {} levels deep", MAX_DEPTH),
             Cause::TooManyAliases => {
-                return format!("aliases add more than {} MiB to the document", MAX_ALIASED_BYTES >> 20);
+                return say!("aliases add more than {} MiB to the document", MAX_ALIASED_BYTES >> 20);
             }
-            // The only one of the parser's messages that repeats a part of the text.
-            Cause::Syntax(cause) if cause.starts_with("unexpected character") => {
-                "a value cannot begin with this character"
-            }
-            Cause::Syntax(cause) => cause,
+            Cause::Syntax(cause) => return say!("invalid YAML: {}", Shown::yaml_error(cause)),
             Cause::TabInIndentation => "a tab in the indentation",
             Cause::NoBreakSpace => "a no-break space, as text copied from a web page has",
             Cause::CodeFence => "a Markdown code fence",
@@ -95,7 +91,7 @@ impl Error {
             Cause::MergeOfOtherThanMappings => "`<<` can merge only mappings",
             Cause::AliasInsideItsAnchor => "an alias inside the value that it refers to",
         };
-        format!("invalid YAML: {cause}")
+        say!("invalid YAML: {}", cause)
     }
 
     pub(crate) fn help(&self) -> &'static str {

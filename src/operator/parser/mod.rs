@@ -5,11 +5,11 @@
 
 mod agreement;
 mod compare;
+mod consequences;
 mod duration;
 mod failure;
 mod fault;
 mod lookups;
-mod outcome;
 mod print;
 mod reader;
 mod received;
@@ -20,9 +20,9 @@ mod usage;
 mod values;
 
 pub(crate) use agreement::restore_agreed;
+pub(crate) use consequences::Consequences;
 pub(crate) use failure::{Cause, Failure, Harm};
 pub(crate) use fault::{Fault, FaultKind, Stake};
-pub(crate) use outcome::Outcome;
 pub(crate) use received::safely_quoted;
 pub(crate) use usage::Usage;
 

@@ -86,6 +86,15 @@ impl Shown {
         (is_name && has_value || key == "creationTimestamp").then(|| Self::name(key))
     }
 
+    /// What the YAML parser says. Only one of its messages repeats a part of the text.
+    #[cfg(feature = "manifest")]
+    pub(crate) fn yaml_error(message: &str) -> Self {
+        match message.starts_with("unexpected character") {
+            true => "a value cannot begin with this character".into(),
+            false => Self(message.to_owned().into()),
+        }
+    }
+
     fn cut(name: &str, end: usize) -> Self {
         let kept = text::one_line(&name[..end], LONGEST_NAME);
         Self([&*kept, if end < name.len() && !kept.ends_with("...") { "..." } else { "" }].concat().into())

@@ -1,7 +1,7 @@
-use super::Budget;
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::kubernetes::{Budget, IntOrString};
+use crate::operator::releases;
 use crate::report::{Finding, say};
-use crate::resource::Part;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -35,36 +35,33 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let mut report = |part: Part, outcome: &'static str| {
+    let mut report = |budget: IntOrString, outcome: &'static str| {
         let message = say!("this is neither a number of pods nor a percentage, so {}", outcome);
         findings.push(Finding::error(
-            &part.field,
+            &budget.field,
             message,
             "write a number without quotes, or a percentage such as `25%`",
         ));
     };
     if cluster.operator.is(releases::FROM_3) {
-        let budgets = ["maxUnavailable", "maxSurge"]
-            .map(|key| cluster.emqx.spec.at("updateStrategy.replicants").get(key));
-        for part in budgets.into_iter().filter(|part| part.text().is_some() && Budget::read(part).is_none()) {
-            report(part, "the roll-out does not honour it");
+        let budgets = cluster.emqx.rollout_budgets();
+        for budget in
+            budgets.into_iter().filter(|budget| budget.text.is_some() && Budget::read(budget).is_none())
+        {
+            report(budget, "the roll-out does not honour it");
         }
         return;
     }
-    for spec in cluster.pods.iter().map(|pods| &pods.template.spec) {
-        for part in ["minAvailable", "maxUnavailable"]
-            .into_iter()
-            .filter(|key| spec.has(key))
-            .map(|key| spec.get(key))
-        {
-            let is_valid = match Budget::read(&part) {
+    for template in cluster.deployment.pods.iter().map(|pods| cluster.emqx.template(pods.role)) {
+        for budget in [template.min_available(), template.max_unavailable()].into_iter().flatten() {
+            let is_valid = match Budget::read(&budget) {
                 Some(Budget::Pods(count)) => count >= 0,
                 Some(Budget::Percent(share)) => share <= 100,
-                None => part.text().is_none(),
+                None => budget.text.is_none(),
             };
             if !is_valid {
                 report(
-                    part,
+                    budget,
                     "the API server refuses the PodDisruptionBudget and the operator gets no further",
                 );
             }

@@ -1,7 +1,8 @@
-use super::Budget;
-use crate::operator::{Cluster, Pods, releases};
+use crate::deployment::{BrokerPods, Cluster};
+use crate::kubernetes::Budget;
+use crate::operator::releases;
 use crate::report::{Edit, Finding, Fix, Shown, say};
-use crate::resource::ApiVersion;
+use crate::resource::{ApiVersion, Template};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -39,8 +40,8 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let operator = cluster.operator;
-    let running = cluster.pods.iter().filter(|pods| pods.replicas != Some(0));
+    let (operator, template) = (cluster.operator, |pods: &BrokerPods| cluster.emqx.template(pods.role));
+    let running = cluster.deployment.pods.iter().filter(|pods| pods.replicas != Some(0));
     if operator.is(releases::FIXED_DISRUPTION_BUDGET) {
         for pods in running.filter(|pods| pods.replicas == Some(1)) {
             let message = say!(
@@ -49,20 +50,19 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 pods.role
             );
             findings.push(Finding::warning(
-                &pods.template.spec.field.key("replicas"),
+                &template(pods).replicas().field,
                 message,
                 "run 2, or upgrade to 2.2.26 and set `maxUnavailable: 1`",
             ));
         }
         return;
     }
-    let (unset, set): (Vec<&Pods>, Vec<&Pods>) = running.partition(|pods| {
-        !pods.template.spec.has("minAvailable") && !pods.template.spec.has("maxUnavailable")
-    });
-    findings.extend(set.into_iter().filter_map(too_strict));
+    let (unset, set): (Vec<&BrokerPods>, Vec<&BrokerPods>) = running
+        .partition(|pods| template(pods).min_available().or(template(pods).max_unavailable()).is_none());
+    findings.extend(set.into_iter().filter_map(|pods| too_strict(template(pods), pods.replicas?)));
     // Both roles share one finding, so that a plain manifest gets one warning. v2alpha1 has no field to set.
     let Some(first) = unset.first().filter(|_| cluster.emqx.api != ApiVersion::V2alpha1) else { return };
-    let field = |pods: &Pods| pods.template.spec.field.key("maxUnavailable");
+    let field = |pods: &BrokerPods| template(pods).spec_field().key("maxUnavailable");
     let roles = Shown::listed(unset.iter().map(|pods| pods.role), "and");
     let message = say!(
         "without `maxUnavailable`, {} makes a PodDisruptionBudget that lets no {} pod be evicted, so node drains hang",
@@ -78,13 +78,12 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     );
 }
 
-fn too_strict(pods: &Pods) -> Option<Finding> {
-    let (spec, replicas) = (&pods.template.spec, pods.replicas?);
-    let is_minimum = spec.has("minAvailable");
-    let part = spec.get(if is_minimum { "minAvailable" } else { "maxUnavailable" });
-    let count = Budget::read(&part)?.of(replicas);
+fn too_strict(template: &Template, replicas: i64) -> Option<Finding> {
+    let is_minimum = template.min_available().is_some();
+    let budget = template.min_available().or(template.max_unavailable())?;
+    let count = Budget::read(&budget)?.of(replicas);
     let message =
-        || say!("this lets none of the {} {} pods be evicted, so node drains hang", replicas, pods.role);
+        || say!("this lets none of the {} {} pods be evicted, so node drains hang", replicas, template.role);
     (if is_minimum { count >= replicas } else { count == 0 })
-        .then(|| Finding::warning(&part.field, message(), "set `maxUnavailable: 1` instead"))
+        .then(|| Finding::warning(&budget.field, message(), "set `maxUnavailable: 1` instead"))
 }

@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, DASHBOARD, releases};
+use crate::deployment::Cluster;
+use crate::operator::{DASHBOARD, releases};
 use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
@@ -35,10 +36,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         return;
     }
     let keep_it = "give it a port, and keep it private with `dashboardServiceTemplate.enabled: false`";
-    let breaks_probes = cluster
-        .pods
-        .iter()
-        .any(|pods| pods.template.probes_port_named(DASHBOARD) && !pods.has_port_named(DASHBOARD));
+    let breaks_probes = cluster.deployment.pods.iter().any(|pods| {
+        cluster.emqx.template(pods.role).probes_port_named(DASHBOARD)
+            && !pods.port_names().contains(DASHBOARD)
+    });
     let (severity, outcome, help) = if cluster.dashboard_ports.is_empty() {
         (Severity::Error, "the operator has no API to call and no pod becomes ready", keep_it)
     } else if breaks_probes {
@@ -54,7 +55,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             keep_it,
         )
     };
-    let span = cluster.config.root().and_then(|root| root.at(KEY)?.key_span());
+    let span = cluster.config().root().and_then(|root| root.at(KEY)?.key_span());
     let message = say!("the operator reads `{}` as port 0, so {}", KEY, outcome);
-    findings.push(Finding::new(severity, &cluster.config.field, message, help).with_key(KEY).with_span(span));
+    findings
+        .push(Finding::new(severity, &cluster.config().field, message, help).with_key(KEY).with_span(span));
 }

@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, DASHBOARD, DashboardPort, Pods, releases};
+use crate::deployment::{BrokerPods, Cluster};
+use crate::operator::{DASHBOARD, DashboardPort, releases};
 use crate::report::{Certainty, Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
@@ -35,22 +36,27 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     // The operator calls the first of these; a wrong HTTPS port beside a right HTTP one stops nothing.
     let Some(dashboard) = cluster.dashboard_ports.first() else { return };
     let Some(number) = dashboard.number else { return };
-    for pods in &cluster.pods {
+    for pods in &cluster.deployment.pods {
         // Before 2.2 the probes ask the number, and container ports play no part.
         let in_template = template_port(cluster, pods, dashboard, number)
             .filter(|_| cluster.operator.is(releases::FROM_2_2));
-        findings.extend(in_template.or_else(|| variable(cluster, pods, dashboard, number)));
+        findings.extend(in_template.or_else(|| variable(pods, dashboard, number)));
     }
 }
 
-fn template_port(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, number: i32) -> Option<Finding> {
+fn template_port(
+    cluster: &Cluster,
+    pods: &BrokerPods,
+    dashboard: &DashboardPort,
+    number: i32,
+) -> Option<Finding> {
     let (name, key) = (dashboard.name, dashboard.key);
-    let entries = pods.template.list("ports");
+    let ports = &pods.pod.main.ports;
     match pods.port_named(name) {
         // Operator 3's CRD refuses such a port itself.
         Some(Some(other)) if other != number && cluster.operator.is(releases::BEFORE_3) => {
             Some(Finding::error(
-                &entries.iter().find(|entry| entry.json["name"] == name)?.field,
+                ports.iter().find(|port| port.name == name)?.field()?,
                 say!(
                     "the port `{}` is {}, but the operator calls {}, from `{}`, so no pod becomes ready",
                     name,
@@ -61,11 +67,11 @@ fn template_port(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, numb
                 say!("set `{} = {}` in the config, or make this port {}", key, other, number),
             ))
         }
-        None if pods.template.probes_port_named(name)
+        None if cluster.emqx.template(pods.role).probes_port_named(name)
             || !pods.may_listen_on(number, false) && name == DASHBOARD =>
         {
             Some(Finding::error(
-                &entries.iter().find(|entry| entry.json["containerPort"] == number)?.field,
+                ports.iter().find(|port| port.number == Some(number))?.field()?,
                 say!(
                     "this port takes {} under another name, so the operator drops its port `{}` and no pod becomes ready",
                     number,
@@ -78,11 +84,12 @@ fn template_port(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, numb
     }
 }
 
-fn variable(cluster: &Cluster, pods: &Pods, dashboard: &DashboardPort, number: i32) -> Option<Finding> {
+fn variable(pods: &BrokerPods, dashboard: &DashboardPort, number: i32) -> Option<Finding> {
     let listener = pods.listener(dashboard.key.strip_suffix(".bind")?)?;
     let running = listener.port().filter(|_| listener.enabled != Certainty::Maybe)?;
-    let place = cluster
-        .place(pods, listener.bind_origin)
+    let place = pods
+        .node
+        .place(listener.bind_origin)
         .filter(|place| place.variable.is_some() && i32::from(running) != number)?;
     let message = say!(
         "{} moves the dashboard to port {}, but the operator and the probes use {}, so no pod becomes ready",

@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, DASHBOARD};
+use crate::deployment::Cluster;
+use crate::operator::DASHBOARD;
 use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
@@ -32,7 +33,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let switch =
         cores.config().and_then(|config| config.at(KEY)).filter(|switch| switch.as_bool() == Some(true));
     let is_called = cluster.dashboard_ports.iter().any(|port| port.name == DASHBOARD);
-    if let Some(place) = switch.and_then(|switch| cluster.place(cores, switch.origin)).filter(|_| is_called) {
+    if let Some(place) = switch.and_then(|switch| cores.node.place(switch.origin)).filter(|_| is_called) {
         let message =
             say!("with {} the broker drops the operator's calls, so no pod becomes ready", place.name(KEY));
         findings.push(place.finding(Severity::Error, KEY, message, "set it on the HTTPS listener instead"));

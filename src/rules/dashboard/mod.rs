@@ -5,7 +5,7 @@ mod dashboard_port_mismatch;
 mod dashboard_proxy_header;
 mod probe_port_closed;
 
-use super::Rule;
+use crate::rules::Rule;
 
 pub(super) const RULES: &[Rule] = &[
     dashboard_disabled::RULE,

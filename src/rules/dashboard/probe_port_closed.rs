@@ -1,6 +1,7 @@
-use crate::operator::{Cluster, DASHBOARD, Pods};
+use crate::deployment::BrokerPods;
+use crate::kubernetes::ProbeTarget;
+use crate::operator::DASHBOARD;
 use crate::report::{Certainty, Finding, Severity, Shown, say};
-use crate::resource::Part;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -28,28 +29,26 @@ rule! {
     ///       readinessProbe:
     ///         httpGet: {path: /status, port: dashboard}
     /// ```
-    Rule::new("probe-port-closed", Check::Cluster(check))
+    Rule::new("probe-port-closed", Check::Pod(check))
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for pods in &cluster.pods {
-        for probe in
-            pods.template.probes().iter().filter(|probe| !pods.has_probe_replaced(probe, cluster.operator))
-        {
-            let action = probe.get(if probe.has("httpGet") { "httpGet" } else { "tcpSocket" });
-            if action.get("host").is_empty() {
-                findings.extend(check_action(cluster, pods, &action, probe.has("httpGet")));
-            }
+fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
+    let targets = pods.pod.main.probes.iter().filter_map(|probe| probe.target());
+    findings.extend(targets.filter(|target| !target.has_host).filter_map(|target| match target.port.text {
+        // Under an operator, the other rules of this family say why that port is missing or closed.
+        Some(DASHBOARD) if pods.node.operator().is_some() => {
+            check_scheme(pods, &target, pods.port_named(DASHBOARD)??)
         }
-    }
+        _ => check_port(pods, &target),
+    }));
 }
 
 /// A listener that answers, but not in the probe's protocol.
-fn check_scheme(pods: &Pods, action: &Part, number: i32) -> Option<Finding> {
+fn check_scheme(pods: &BrokerPods, target: &ProbeTarget, number: i32) -> Option<Finding> {
+    let scheme = target.http.as_ref()?.scheme?;
     let listener = pods.listeners().iter().find(|it| {
         it.port().map(i32::from) == Some(number) && !it.is_udp() && it.enabled == Certainty::Always
     })?;
-    let scheme = if action.has("scheme") { action.get("scheme").text()? } else { "HTTP" };
     let speaks = match listener.transport.as_str() {
         "http" | "ws" => "HTTP",
         "https" | "wss" => "HTTPS",
@@ -63,50 +62,32 @@ fn check_scheme(pods: &Pods, action: &Part, number: i32) -> Option<Finding> {
             speaks
         );
         Finding::error(
-            &action.field,
+            &target.field,
             message,
             "ask the dashboard's port in its own `scheme`, or use `tcpSocket`",
         )
     })
 }
 
-fn check_action(cluster: &Cluster, pods: &Pods, action: &Part, is_http: bool) -> Option<Finding> {
-    let port = action.get("port");
-    let help = "ask the dashboard's port, with the path `/status`";
-    let number = match port.text() {
-        // The other rules of this family say why that port is missing or closed.
-        Some(DASHBOARD) => {
-            return check_scheme(
-                pods,
-                action,
-                cluster.dashboard_ports.iter().find(|it| it.name == DASHBOARD)?.number?,
-            )
-            .filter(|_| is_http);
+fn check_port(pods: &BrokerPods, target: &ProbeTarget) -> Option<Finding> {
+    let (port, help) = (&target.port, "ask the dashboard's port, with the path `/status`");
+    let number = match port.text.map(|name| (name, pods.port_named(name))) {
+        Some((_, Some(number))) => number?,
+        Some((name, None)) if name.parse::<u16>().is_ok() => {
+            let message = "a quoted number is taken for a port's name, so no pod can be made";
+            return Some(Finding::error(&port.field, message, "drop the quotes"));
         }
-        Some(name) => match pods.port_named(name) {
-            Some(number) => number?,
-            None if name.parse::<u16>().is_ok() => {
-                return Some(Finding::error(
-                    &port.field,
-                    "a quoted number is taken for a port's name, so no pod can be made",
-                    "drop the quotes",
-                ));
-            }
-            None => {
-                let message = say!(
-                    "the container has no port named `{}`, so this probe never succeeds",
-                    Shown::name(name)
-                );
-                return Some(Finding::error(&port.field, message, help));
-            }
-        },
-        None => i32::try_from(port.integer()?).ok()?,
+        Some((name, None)) => {
+            let message =
+                say!("the container has no port named `{}`, so this probe never succeeds", Shown::name(name));
+            return Some(Finding::error(&port.field, message, help));
+        }
+        None => i32::try_from(port.number?).ok()?,
     };
     if pods.may_listen_on(number, false) {
-        return check_scheme(pods, action, number).filter(|_| is_http);
+        return check_scheme(pods, target, number);
     }
-    let is_proven =
-        cluster.broker.is_official && !cluster.has_unseen_settings(pods) && !pods.may_be_injected();
+    let is_proven = !pods.node.may_have_other_settings() && !pods.pod.metadata.asks_for_injection();
     let severity = if is_proven { Severity::Error } else { Severity::Warning };
     let message =
         say!("nothing in the {} pods listens on port {}, so this probe never succeeds", pods.role, number);

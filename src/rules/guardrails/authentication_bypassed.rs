@@ -1,5 +1,5 @@
 use super::{authentication_switched_off, published, requires_certificate};
-use crate::operator::Cluster;
+use crate::deployment::Deployment;
 use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
@@ -34,18 +34,17 @@ rule! {
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/943>
-    Rule::new("authentication-bypassed", Check::Cluster(check))
+    Rule::new("authentication-bypassed", Check::Deployment(check))
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let pods = cluster.serving();
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
+    let pods = deployment.serving();
     let Some(config) = pods.config() else { return };
-    for listener in published(cluster)
-        .into_iter()
-        .filter(|listener| !listener.node(config).is_some_and(requires_certificate))
+    for (_, listener) in
+        published(deployment).filter(|(_, listener)| !listener.node(config).is_some_and(requires_certificate))
     {
-        let Some(place) = authentication_switched_off(listener, config)
-            .and_then(|switch| cluster.place(pods, switch.origin))
+        let Some(place) =
+            authentication_switched_off(listener, config).and_then(|switch| pods.node.place(switch.origin))
         else {
             continue;
         };

@@ -1,5 +1,5 @@
 use crate::broker::ListenerGroup;
-use crate::operator::Cluster;
+use crate::deployment::Deployment;
 use crate::report::{Certainty, Finding};
 use crate::rules::{Check, Rule};
 
@@ -23,21 +23,20 @@ rule! {
     ///   dashboardServiceTemplate:
     ///     spec: {type: ClusterIP}
     /// ```
-    Rule::new("dashboard-exposed", Check::Cluster(check)).opt_in()
+    Rule::new("dashboard-exposed", Check::Deployment(check)).opt_in()
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for service in cluster.services().filter(|service| service.template.is_external()) {
-        let pods = cluster.pods_behind(service.template.kind);
-        let reachable = service.reachable(pods);
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
+    for route in deployment.routes().filter(|route| route.service.spec.is_external()) {
+        let (pods, reaches) = (route.pods, route.reach());
         let mut dashboards = pods
             .listeners()
             .iter()
             .filter(|it| it.group == ListenerGroup::Dashboard && it.enabled != Certainty::Never);
-        if dashboards.any(|listener| reachable.includes(listener)) {
+        if dashboards.any(reaches) {
             let message = "this Service publishes the dashboard and the management API outside the cluster";
             findings.push(Finding::error(
-                &service.template.spec.field.key("type"),
+                &route.service.spec.field("type"),
                 message,
                 "use ClusterIP, behind an Ingress that checks who calls",
             ));

@@ -1,6 +1,7 @@
-use crate::hocon::Value;
-use crate::operator::Cluster;
+use crate::deployment::BrokerPods;
+use crate::hocon::{Origin, Value};
 use crate::report::{Finding, say};
+use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -25,23 +26,23 @@ rule! {
     ///           valueFrom:
     ///             secretKeyRef: {name: dashboard, key: password}
     /// ```
-    Rule::new("default-dashboard-password", Check::Cluster(check)).opt_in()
+    Rule::new("default-dashboard-password", Check::Pod(check)).opt_in()
 }
 
 const KEY: &str = "dashboard.default_password";
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let cores = cluster.cores();
+fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
+    if pods.role != Role::Core {
+        return;
+    }
     let Some(config) =
-        cores.config().filter(|config| config.get("dashboard").is_none_or(|all| all.value != Value::Unknown))
+        pods.config().filter(|config| config.get("dashboard").is_none_or(|all| all.value != Value::Unknown))
     else {
         return;
     };
     let password = config.at(KEY);
-    if password.map_or(!cluster.has_unseen_settings(cores), |password| password.as_str() == Some("public")) {
-        let place = password
-            .and_then(|password| cluster.place(cores, password.origin))
-            .unwrap_or_else(|| cluster.config_place());
+    if password.map_or(!pods.node.has_unseen_settings, |password| password.as_str() == Some("public")) {
+        let place = pods.node.place_or_config(password.map_or(Origin::Default, |password| password.origin));
         let message = say!("{} is the stock one, which everybody knows", place.name(KEY));
         findings.push(
             Finding::error(&place.field, message, "set `EMQX_DASHBOARD__DEFAULT_PASSWORD` from a Secret")

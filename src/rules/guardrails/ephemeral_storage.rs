@@ -1,4 +1,4 @@
-use crate::operator::Cluster;
+use crate::deployment::BrokerPods;
 use crate::report::Finding;
 use crate::rules::{Check, Rule};
 
@@ -23,17 +23,12 @@ rule! {
     ///         accessModes: [ReadWriteOnce]
     ///         resources: {requests: {storage: 5Gi}}
     /// ```
-    Rule::new("ephemeral-storage", Check::Cluster(check)).opt_in()
+    Rule::new("ephemeral-storage", Check::Pod(check)).opt_in()
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let template = &cluster.cores().template;
-    if !template.is_persistent() {
+fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
+    if let Some(claim) = pods.pod.claim.as_ref().filter(|_| !pods.is_persistent) {
         let message = "without a claim the cores keep their data on an `emptyDir`, and lose it when they restart together";
-        findings.push(Finding::error(
-            &template.claim().field,
-            message,
-            "add a claim with `accessModes` and a size",
-        ));
+        findings.push(Finding::error(claim.field(), message, "add a claim with `accessModes` and a size"));
     }
 }

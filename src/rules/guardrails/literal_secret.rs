@@ -1,6 +1,7 @@
+use crate::deployment::Cluster;
 use crate::hocon::{Node, Segment, Value};
-use crate::operator::Cluster;
 use crate::report::{Finding, Shown, say};
+use crate::resource::ApiKey;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -59,7 +60,7 @@ fn is_secret(name: &str, value: &str) -> bool {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    if let Some(root) = cluster.config.root() {
+    if let Some(root) = cluster.config().root() {
         root.walk(&mut |path, _, node| {
             if let Some(value) =
                 if matches!(node.value, Value::Integer(_)) { Some("0") } else { node.as_str() }
@@ -70,17 +71,17 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             true
         });
     }
-    for (variable, entry) in cluster.pods.iter().flat_map(|pods| pods.env.written()) {
-        if entry.get("value").text().is_some_and(|value| is_secret(&variable.name, value)) {
+    for (variable, entry) in cluster.deployment.pods.iter().flat_map(|pods| pods.env.written()) {
+        if entry.value().value.is_some_and(|value| is_secret(variable.name, value)) {
             findings.push(Finding::error(
-                &entry.field,
-                say!("`{}` is written in the manifest", Shown::variable(&variable.name)),
+                entry.field(),
+                say!("`{}` is written in the manifest", Shown::variable(variable.name)),
                 HELP,
             ));
         }
     }
-    for secret in cluster.emqx.spec.get("bootstrapAPIKeys").items().iter().map(|entry| entry.get("secret")) {
-        if secret.text().is_some_and(|value| !value.is_empty()) {
+    for secret in cluster.emqx.api_keys().iter().flatten().map(ApiKey::secret) {
+        if secret.filled().is_some() {
             findings.push(Finding::error(
                 &secret.field,
                 "this API key's secret is written in the manifest",
@@ -91,9 +92,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 }
 
 fn in_config(cluster: &Cluster, root: &Node, path: &str, node: &Node) -> Finding {
-    let key = cluster.config.stray_key(path, node.key_span());
+    let key = cluster.config().stray_key(path, node.key_span());
     let name = key.as_ref().map_or("a secret".into(), |key| say!("`{}`", key));
-    Finding::error(&cluster.config.field, say!("{} is written in the manifest", name), HELP)
+    Finding::error(&cluster.config().field, say!("{} is written in the manifest", name), HELP)
         .with_span(node.key_span())
         .with_shown_key(key)
         .about(root.setting(path))

@@ -9,11 +9,12 @@ mod plaintext_listener_exposed;
 mod unauthenticated_listener_exposed;
 mod unpinned_image;
 
-use super::Rule;
 use crate::broker::{Listener, ListenerGroup};
+use crate::deployment::{Deployment, Route};
 use crate::hocon::{Node, Value};
-use crate::operator::Cluster;
-use crate::report::{Certainty, Field};
+use crate::report::Certainty;
+use crate::resource::ServiceKind;
+use crate::rules::Rule;
 
 pub(super) const RULES: &[Rule] = &[
     authentication_bypassed::RULE,
@@ -27,23 +28,15 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// The listeners that a LoadBalancer or NodePort publishes.
-fn published<'c>(cluster: &'c Cluster) -> Vec<&'c Listener> {
-    let Some(service) = cluster.listeners_service.as_ref().filter(|service| service.template.is_external())
-    else {
-        return Vec::new();
-    };
-    let pods = cluster.serving();
-    let reachable = service.reachable(pods);
-    let is_published = |listener: &&Listener| {
-        listener.enabled == Certainty::Always
-            && listener.group != ListenerGroup::Dashboard
-            && reachable.includes(listener)
-    };
-    pods.listeners().iter().filter(is_published).collect()
-}
-
-fn service_type_field() -> Field {
-    Field::at("spec.listenersServiceTemplate.spec.type")
+fn published<'d>(deployment: &'d Deployment) -> impl Iterator<Item = (Route<'d>, &'d Listener)> {
+    let route = deployment.route(ServiceKind::Listeners).filter(|route| route.service.spec.is_external());
+    route.into_iter().flat_map(|route| {
+        let reaches = route.reach();
+        let is_published = move |it: &&Listener| {
+            it.enabled == Certainty::Always && it.group != ListenerGroup::Dashboard && reaches(it)
+        };
+        route.pods.listeners().iter().filter(is_published).map(move |listener| (route, listener))
+    })
 }
 
 /// Whether a listener checks its clients, apart from its `enable_authn` switch: by an authenticator or a certificate.

@@ -1,5 +1,5 @@
-use super::{published, service_type_field};
-use crate::operator::Cluster;
+use super::published;
+use crate::deployment::Deployment;
 use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -27,19 +27,22 @@ rule! {
     ///   listenersServiceTemplate:
     ///     spec: {type: LoadBalancer}
     /// ```
-    Rule::new("plaintext-listener-exposed", Check::Cluster(check)).opt_in()
+    Rule::new("plaintext-listener-exposed", Check::Deployment(check)).opt_in()
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for listener in published(cluster)
-        .into_iter()
-        .filter(|listener| matches!(listener.transport.as_str(), "tcp" | "ws" | "udp"))
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
+    for (route, listener) in published(deployment)
+        .filter(|(_, listener)| matches!(listener.transport.as_str(), "tcp" | "ws" | "udp"))
     {
         let key = listener.key();
         let message = say!("this Service publishes `{}`, which has no TLS", Shown::name(&key));
         findings.push(
-            Finding::error(&service_type_field(), message, "turn that listener off, or use ClusterIP")
-                .with_key(&key),
+            Finding::error(
+                &route.service.spec.field("type"),
+                message,
+                "turn that listener off, or use ClusterIP",
+            )
+            .with_key(&key),
         );
     }
 }

@@ -1,7 +1,5 @@
-use super::{
-    authentication_switched_off, has_client_check, published, requires_certificate, service_type_field,
-};
-use crate::operator::Cluster;
+use super::{authentication_switched_off, has_client_check, published, requires_certificate};
+use crate::deployment::Deployment;
 use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -29,19 +27,19 @@ rule! {
     ///   listenersServiceTemplate:
     ///     spec: {type: LoadBalancer}
     /// ```
-    Rule::new("unauthenticated-listener-exposed", Check::Cluster(check)).opt_in()
+    Rule::new("unauthenticated-listener-exposed", Check::Deployment(check)).opt_in()
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let Some(config) = cluster.serving().config() else { return };
-    for listener in published(cluster) {
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
+    let Some(config) = deployment.serving().config() else { return };
+    for (route, listener) in published(deployment) {
         let is_bypassed = authentication_switched_off(listener, config).is_some()
             && !listener.node(config).is_some_and(requires_certificate);
         if is_bypassed || !has_client_check(listener, config) {
             let key = listener.key();
             let message = say!("this Service publishes `{}`, which lets any client in", Shown::name(&key));
             let help = "add an `authentication` that applies to it, turn it off, or use ClusterIP";
-            findings.push(Finding::error(&service_type_field(), message, help).with_key(&key));
+            findings.push(Finding::error(&route.service.spec.field("type"), message, help).with_key(&key));
         }
     }
 }

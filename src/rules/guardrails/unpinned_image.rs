@@ -1,5 +1,5 @@
 use crate::broker::Reference;
-use crate::operator::Cluster;
+use crate::deployment::Cluster;
 use crate::report::Finding;
 use crate::rules::{Check, Rule};
 use crate::settings::Releases;
@@ -26,8 +26,8 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let image = cluster.emqx.image();
-    let Some(Reference { tag, digest: None, .. }) = image.text().map(Reference::split) else { return };
+    let image = &cluster.emqx.image;
+    let Some(Reference { tag, digest: None, .. }) = image.value.map(Reference::split) else { return };
     if tag.is_none_or(|tag| {
         tag.starts_with("latest") || Releases::parse(tag).is_some_and(|releases| releases.only().is_none())
     }) {

@@ -1,6 +1,6 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Edit, Finding, Fix, say};
-use crate::rules::demands::is_blank;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -31,16 +31,14 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let entries = cluster.emqx.spec.get("imagePullSecrets").items();
-    for entry in entries.iter().filter(|entry| entry.json.is_object() && is_blank(&entry.json["name"])) {
+    for (entry, _) in cluster.emqx.pull_secrets().filter(|(_, name)| name.is_blank()) {
         let operator = cluster.operator;
         let message = if operator.is(releases::CHECKS_TEMPLATE_COMPARISON) {
             say!("this entry has no name, so every pass of {} fails", operator)
         } else {
             say!("this entry has no name, which crashes {} for every cluster that it manages", operator)
         };
-        let fix = Fix::for_files("removed the entry", vec![Edit::Remove(entry.field.clone())]);
-        findings
-            .push(Finding::error(&entry.field, message, "name a Secret, or remove the entry").with_fix(fix));
+        let fix = Fix::for_files("removed the entry", vec![Edit::Remove(entry.clone())]);
+        findings.push(Finding::error(&entry, message, "name a Secret, or remove the entry").with_fix(fix));
     }
 }

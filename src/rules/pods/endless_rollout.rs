@@ -1,8 +1,6 @@
-use serde_json::Value;
-
-use crate::operator::{Cluster, releases};
-use crate::report::{Edit, Finding, Fix, Severity, Shown, say};
-use crate::resource::{Part, quantity};
+use crate::deployment::Cluster;
+use crate::operator::releases;
+use crate::report::{Edit, Field, Finding, Fix, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -50,71 +48,34 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for pods in cluster.pod_sets() {
-        for volume in pods.template.list("extraVolumes") {
-            let has_source = volume
-                .json
-                .as_object()
-                .is_none_or(|it| it.iter().any(|(key, value)| key != "name" && !value.is_null()));
-            if !has_source {
-                findings.push(finding(
-                    cluster,
-                    &volume,
-                    "this volume has no source",
-                    "give it one, such as `emptyDir: {}`".into(),
-                ));
+    for pod in cluster.deployment.pod_sets().map(|pods| &pods.pod) {
+        for volume in &pod.volumes {
+            if !volume.has_source() {
+                let help = "give it one, such as `emptyDir: {}`".into();
+                findings.push(finding(cluster, volume.field(), "this volume has no source", help));
             }
-            check_source(cluster, &volume, findings);
-            if volume.has("projected") {
-                volume
-                    .at("projected.sources")
-                    .items()
-                    .iter()
-                    .for_each(|source| check_source(cluster, source, findings));
+            for default in volume.defaulted_fields() {
+                let help = say!("set `{}: {}`", default.key, default.spelling);
+                let found = finding(cluster, &default.field, "this is left to its default", help);
+                let edit = Edit::Set(default.field, default.value);
+                findings.push(found.with_fix(Fix::for_files(say!("set {}", default.spelling), vec![edit])));
             }
         }
-        let resources = pods.template.spec.get("resources");
-        for (_, amount) in ["requests", "limits"].into_iter().flat_map(|key| resources.get(key).entries()) {
-            if is_rounded(amount.json) {
-                findings.push(finding(
-                    cluster,
-                    &amount,
-                    "this is finer than a thousandth",
-                    "write a whole number of `m` or `Mi`".into(),
-                ));
-            }
+        for (field, _) in pod.main.amounts().filter(|&(_, amount)| is_rounded(amount)) {
+            let help = "write a whole number of `m` or `Mi`".into();
+            findings.push(finding(cluster, &field, "this is finer than a thousandth", help));
         }
     }
 }
 
-fn check_source(cluster: &Cluster, source: &Part, findings: &mut Vec<Finding>) {
-    let mut expect = |holder: Part, key: &'static str, default: Value, written: &'static str| {
-        let part = holder.get(key);
-        if holder.json.is_object() && part.is_empty() {
-            let found =
-                finding(cluster, &part, "this is left to its default", say!("set `{}: {}`", key, written));
-            let fix = Fix::for_files(say!("set {}", written), vec![Edit::Set(part.field, default)]);
-            findings.push(found.with_fix(fix));
-        }
-    };
-    if source.has("serviceAccountToken") {
-        expect(source.get("serviceAccountToken"), "expirationSeconds", 3600.into(), "3600");
-    }
-    if source.has("downwardAPI") {
-        for item in source.at("downwardAPI.items").items() {
-            expect(item.get("fieldRef"), "apiVersion", "v1".into(), "\"v1\"");
-        }
-    }
-}
-
-fn is_rounded(amount: &Value) -> bool {
+fn is_rounded(amount: f64) -> bool {
     // Beyond this a float no longer shows parts of a thousandth.
     const MOST_THOUSANDTHS: f64 = 4e13;
-    let thousandths = quantity(amount).unwrap_or_default() * 1000.0;
+    let thousandths = amount * 1000.0;
     thousandths < MOST_THOUSANDTHS && (thousandths - thousandths.round()).abs() > 0.05
 }
 
-fn finding(cluster: &Cluster, part: &Part, fault: &'static str, help: Shown) -> Finding {
+fn finding(cluster: &Cluster, field: &Field, fault: &'static str, help: Shown) -> Finding {
     let (severity, verb) = if cluster.operator.is(releases::SERIES_2_2) {
         (Severity::Error, "makes")
     } else {
@@ -126,5 +87,5 @@ fn finding(cluster: &Cluster, part: &Part, fault: &'static str, help: Shown) -> 
         cluster.operator,
         verb
     );
-    Finding::new(severity, &part.field, message, help)
+    Finding::new(severity, field, message, help)
 }

@@ -1,6 +1,8 @@
-use crate::operator::{Cluster, layout, releases};
-use crate::report::{Finding, names, say};
-use crate::resource::{Part, Role};
+use crate::deployment::Cluster;
+use crate::kubernetes::{Text, names};
+use crate::operator::{label_value, releases};
+use crate::report::{Finding, say};
+use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -35,17 +37,13 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let is_replaced = |label: &str| {
         !cluster.operator.is(releases::TEMPLATE_LABELS_WIN)
-            && layout::label_value(&cluster.emqx, Role::Core, label).is_some()
+            && label_value(&cluster.emqx, Role::Core, label).is_some()
     };
-    let templates = cluster
-        .pod_sets()
-        .map(|pods| &pods.template.whole)
-        .chain(cluster.services().map(|service| &service.template.whole));
-    for metadata in
-        templates.filter(|template| template.has("metadata")).map(|template| template.get("metadata"))
-    {
+    let of_pods = cluster.deployment.pod_sets().map(|pods| &pods.pod.metadata);
+    let of_services = cluster.deployment.routes().map(|route| &route.service.metadata);
+    for metadata in of_pods.chain(of_services).filter(|metadata| metadata.is_written()) {
         let is_bad_key = |key: &str| !names::is_qualified_name(key) && !key.contains("${");
-        let mut report = |entry: &Part, what: &'static str| {
+        let mut report = |entry: &Text, what: &'static str| {
             let help = "use at most 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end";
             findings.push(Finding::error(
                 &entry.field,
@@ -53,14 +51,14 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 help,
             ));
         };
-        for (key, value) in metadata.get("labels").entries() {
+        for (key, value) in metadata.labels().entries() {
             if is_bad_key(key) {
                 report(&value, "label's key");
-            } else if value.text().is_some_and(|value| !names::is_label_value(value)) && !is_replaced(key) {
+            } else if value.value.is_some_and(|value| !names::is_label_value(value)) && !is_replaced(key) {
                 report(&value, "label's value");
             }
         }
-        for (key, value) in metadata.get("annotations").entries() {
+        for (key, value) in metadata.annotations().entries() {
             if is_bad_key(&key.to_ascii_lowercase()) {
                 report(&value, "annotation's key");
             }

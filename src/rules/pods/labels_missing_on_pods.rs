@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, layout, releases};
+use crate::deployment::Cluster;
+use crate::operator::{label_value, releases};
 use crate::report::{Edit, Finding, Fix, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -39,20 +40,22 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for (label, value) in cluster.emqx.metadata.get("labels").entries() {
-        for pods in
-            cluster.pods.iter().filter(|pods| layout::label_value(&cluster.emqx, pods.role, label).is_none())
+    for (label, value) in cluster.emqx.metadata.labels().entries() {
+        for pods in cluster
+            .deployment
+            .pods
+            .iter()
+            .filter(|pods| label_value(&cluster.emqx, pods.role, label).is_none())
         {
-            let labels = pods.template.labels();
-            let on_pods = &labels.json[label];
-            if on_pods == value.json || !value.json.is_string() {
+            let on_pods = pods.pod.metadata.labels().get(label);
+            let Some(wanted) = value.as_written.filter(|&wanted| on_pods.as_written != Some(wanted)) else {
                 continue;
-            }
-            let (field, shown) = (labels.field.key(label.to_owned()), Shown::name(label));
-            let fix = on_pods.is_null().then(|| {
+            };
+            let (field, shown) = (on_pods.field, Shown::name(label));
+            let fix = (!on_pods.is_set).then(|| {
                 Fix::for_files(
                     say!("copied the label `{}`", shown),
-                    vec![Edit::Set(field.clone(), value.json.clone())],
+                    vec![Edit::Set(field.clone(), wanted.into())],
                 )
             });
             let message = say!(

@@ -9,16 +9,16 @@ mod name_unusable;
 mod negative_history_limit;
 mod pod_cannot_start;
 mod pod_field_invalid;
-mod pod_fields;
+
 mod replica_count;
 mod reserved_label;
 mod single_core_with_replicants;
 mod spread_constraints_ignored;
 mod template_without_spec;
-mod variable_missing_on_replicants;
+
 mod zero_replicants;
 
-use super::Rule;
+use crate::rules::Rule;
 
 pub(super) const RULES: &[Rule] = &[
     template_without_spec::RULE,
@@ -35,6 +35,5 @@ pub(super) const RULES: &[Rule] = &[
     pod_field_invalid::RULE,
     pod_cannot_start::RULE,
     endless_rollout::RULE,
-    variable_missing_on_replicants::RULE,
     spread_constraints_ignored::RULE,
 ];

@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
@@ -32,17 +33,17 @@ rule! {
 const GENERATED_CHARACTERS: usize = 5;
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let (key, added) = if cluster.emqx.metadata.get("name").is_empty() {
-        ("generateName", GENERATED_CHARACTERS)
+    let metadata = &cluster.emqx.metadata;
+    let (written, added) = if metadata.name().is_blank() {
+        (metadata.generate_name(), GENERATED_CHARACTERS)
     } else {
-        ("name", 0)
+        (metadata.name(), 0)
     };
-    let part = cluster.emqx.metadata.get(key);
-    let Some(name) = part.text().filter(|name| !name.is_empty()) else { return };
+    let Some(name) = written.filled() else { return };
     if name.contains('.') || name.starts_with(|c: char| c.is_ascii_digit()) {
         let message = "the Services are named after the resource, and the API server refuses a name with a dot or a leading digit";
         return findings.push(Finding::error(
-            &part.field,
+            &written.field,
             message,
             "start the name with a letter, and use `-` in place of dots",
         ));
@@ -63,5 +64,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         cluster.operator,
         outcome
     );
-    findings.push(Finding::new(severity, &part.field, message, say!("use at most {} characters", longest)));
+    findings.push(Finding::new(
+        severity,
+        &written.field,
+        message,
+        say!("use at most {} characters", longest),
+    ));
 }

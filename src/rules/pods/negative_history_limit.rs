@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -22,8 +23,9 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let limit = cluster.emqx.spec.get("revisionHistoryLimit");
-    if limit.integer().is_some_and(|count| count < 0) {
+    if let Some(limit) =
+        cluster.emqx.revision_history_limit().filter(|limit| limit.value.is_some_and(|count| count < 0))
+    {
         let message = say!("a negative limit crashes {} for every cluster that it manages", cluster.operator);
         findings.push(Finding::error(
             &limit.field,

@@ -1,7 +1,6 @@
-use super::pod_fields;
-use crate::operator::{Cluster, releases};
+use crate::deployment::BrokerPods;
+use crate::kubernetes::validation::PodFault;
 use crate::report::Finding;
-use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -10,6 +9,10 @@ rule! {
     /// The resource is stored, and the operator then fails at the StatefulSet or ReplicaSet on every pass. This covers
     /// the usual slips in variables, probes, hooks, volumes, security contexts, tolerations, affinity, further
     /// containers and the claim. It is not all of Kubernetes' validation.
+    ///
+    /// Three rules report the one validation of a pod. This one has every refused value that is not
+    /// [container-invalid](container-invalid.md)'s: the containers' names and requests, and the ports of the broker's own.
+    /// [pod-cannot-start](pod-cannot-start.md) has what a container lacks in order to run.
     ///
     /// ## Bad
     /// ```yaml
@@ -32,27 +35,9 @@ rule! {
     ///         - name: tls
     ///           secret: {secretName: broker-tls, defaultMode: 420}
     /// ```
-    Rule::new("pod-field-invalid", Check::Cluster(check))
+    Rule::new("pod-field-invalid", Check::Pod(check)).seeing_idle_pods()
 }
 
-const PODS: &str = "the pods";
-
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let operator = cluster.operator;
-    pod_fields::OBJECT_NAME.check(&cluster.emqx.spec.get("serviceAccountName"), PODS, findings);
-    pod_fields::CLAIM.check(&cluster.cores().template.claim(), "it", findings);
-    for pods in cluster.pod_sets() {
-        let spec = &pods.template.spec;
-        pod_fields::TEMPLATE.check(spec, PODS, findings);
-        let readiness = spec.get("readinessProbe");
-        if !pods.has_probe_replaced(&readiness, operator) {
-            pod_fields::READINESS_PROBE.check(&readiness, PODS, findings);
-        }
-        if pods.role == Role::Core || !operator.is(releases::IGNORES_REPLICANT_SPREAD) {
-            pod_fields::SPREAD.check(&spec.get("topologySpreadConstraints"), PODS, findings);
-        }
-        if operator.is(releases::SERIES_2_2) {
-            pod_fields::SLEEP_WITHIN_GRACE.check(spec, PODS, findings);
-        }
-    }
+fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
+    findings.extend(pods.pod.faults(PodFault::Field));
 }

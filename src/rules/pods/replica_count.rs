@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, Severity, say};
 use crate::resource::Role;
 use crate::rules::{Check, Rule};
@@ -38,8 +39,8 @@ const MOST_CORES_TOLD_APART: i64 = 10;
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let operator = cluster.operator;
     for template in Role::BOTH.map(|role| cluster.emqx.template(role)) {
-        let Some(count) = template.spec.json["replicas"].as_i64() else { continue };
-        let has_replicants = cluster.replicants().is_some_and(|pods| pods.replicas.is_some());
+        let Some(count) = template.replicas().value else { continue };
+        let has_replicants = cluster.deployment.replicants().is_some_and(|pods| pods.replicas.is_some());
         let (severity, message, help) = match (template.role, count) {
             // The CRD of operator 2.3 has a minimum of its own.
             (_, ..0) if operator.is(releases::FROM_2_3) => continue,
@@ -74,8 +75,6 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             ),
             _ => continue,
         };
-        findings.push(
-            Finding::new(severity, &template.spec.field.key("replicas"), message, help).about_fault(help),
-        );
+        findings.push(Finding::new(severity, &template.replicas().field, message, help).about_fault(help));
     }
 }

@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, layout, releases};
+use crate::deployment::Cluster;
+use crate::operator::{label_value, releases};
 use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
@@ -41,10 +42,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     } else {
         (Severity::Warning, "is replaced by the operator's own")
     };
-    for pods in cluster.pods.iter().filter(|pods| pods.template.whole.has("metadata")) {
-        for (label, value) in pods.template.labels().entries() {
-            let own = layout::label_value(&cluster.emqx, pods.role, label).flatten();
-            if own.zip(value.text()).is_some_and(|(own, written)| own != written) {
+    for pods in cluster.deployment.pods.iter().filter(|pods| pods.pod.metadata.is_written()) {
+        for (label, value) in pods.pod.metadata.labels().entries() {
+            let own = label_value(&cluster.emqx, pods.role, label).flatten();
+            if own.zip(value.value).is_some_and(|(own, written)| own != written) {
                 findings.push(Finding::new(
                     severity,
                     &value.field,

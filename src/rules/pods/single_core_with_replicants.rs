@@ -1,5 +1,7 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::Finding;
+use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -31,8 +33,8 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    if cluster.cores().replicas == Some(1) && cluster.replicants().is_some() {
-        let field = cluster.cores().template.spec.field.key("replicas");
+    if cluster.cores().replicas == Some(1) && cluster.deployment.replicants().is_some() {
+        let field = cluster.emqx.template(Role::Core).replicas().field;
         findings.push(Finding::warning(
             &field,
             "the replicants have no core left while the only one restarts",

@@ -1,6 +1,7 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, say};
-use crate::resource::same_meaning;
+use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -38,12 +39,11 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    const KEY: &str = "topologySpreadConstraints";
-    let Some(own) = cluster.replicants().map(|pods| pods.template.spec.get(KEY)) else { return };
-    if !own.is_empty() && !same_meaning(own.json, &cluster.cores().template.spec.json[KEY]) {
+    let [cores, replicants] = Role::BOTH.map(|role| cluster.emqx.template(role));
+    if let Some(field) = cluster.deployment.replicants().and_then(|_| replicants.spread_unlike(cores)) {
         let message = say!("{} ignores these, and gives replicants the cores' constraints", cluster.operator);
         findings.push(Finding::warning(
-            &own.field,
+            &field,
             message,
             "put the same constraints on the cores, or upgrade to 2.2.29",
         ));

@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Edit, Finding, Fix, Severity, say};
 use crate::resource::{ApiVersion, Role};
 use crate::rules::{Check, Rule};
@@ -48,23 +49,22 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         return;
     }
     let cores = emqx.template(Role::Core);
-    let lacks_core_spec = !emqx.spec.is_set() || cores.whole.json.is_object() && !cores.spec.is_set();
+    let lacks_core_spec = !emqx.has_spec() || cores.missing_spec().is_some();
     if lacks_core_spec && operator.is(releases::SERIES_2_2) {
-        let edit = Edit::Set(cores.spec.field.key("replicas"), DEFAULT_CORES.into());
+        let edit = Edit::Set(cores.replicas().field, DEFAULT_CORES.into());
         findings.push(
             Finding::error(
-                &cores.spec.field,
+                cores.spec_field(),
                 say!(
                     "the core template has no `spec`, which crashes {} for every cluster that it manages",
                     operator
                 ),
                 "add `spec: {replicas: 2}` to the template",
             )
-            .with_fix(emqx.spec.is_set().then(|| Fix::at_admission("set 2 core replicas", vec![edit]))),
+            .with_fix(emqx.has_spec().then(|| Fix::at_admission("set 2 core replicas", vec![edit]))),
         );
     }
-    let replicants = emqx.template(Role::Replicant);
-    if replicants.whole.json.is_object() && !replicants.spec.is_set() {
+    if let Some(field) = emqx.template(Role::Replicant).missing_spec() {
         let (severity, outcome) = if operator.is(releases::SERIES_2_2) {
             (Severity::Error, say!("crashes {} for every cluster that it manages", operator))
         } else {
@@ -72,7 +72,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         };
         findings.push(Finding::new(
             severity,
-            &replicants.spec.field,
+            field,
             say!("the replicant template has no `spec`, which {}", outcome),
             "add `spec` with `replicas` to the template, or remove `replicantTemplate`",
         ));

@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Edit, Finding, Fix, say};
 use crate::resource::Role;
 use crate::rules::{Check, Rule};
@@ -37,8 +38,8 @@ rule! {
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let template = cluster.emqx.template(Role::Replicant);
-    let replicas = template.spec.get("replicas");
-    if replicas.integer() != Some(0) {
+    let replicas = template.replicas();
+    if replicas.value != Some(0) {
         return;
     }
     let message = say!(
@@ -46,7 +47,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         cluster.operator
     );
     let had_template =
-        cluster.stored.as_ref().is_some_and(|stored| stored.template(Role::Replicant).whole.is_set());
+        cluster.stored.as_ref().is_some_and(|stored| stored.template(Role::Replicant).is_written());
     findings.push(if had_template {
         Finding::error(
             &replicas.field,
@@ -56,7 +57,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     } else {
         Finding::error(&replicas.field, message, "remove `replicantTemplate`").with_fix(Fix::at_admission(
             "dropped the replicant template",
-            vec![Edit::Remove(template.whole.field)],
+            vec![Edit::Remove(template.field().clone())],
         ))
     });
 }

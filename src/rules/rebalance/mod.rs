@@ -4,7 +4,7 @@ mod rebalance_changed;
 mod rebalance_instance_kind;
 mod rebalance_threshold;
 
-use super::Rule;
+use crate::rules::Rule;
 
 pub(super) const RULES: &[Rule] =
     &[rebalance_threshold::RULE, rebalance_instance_kind::RULE, rebalance_changed::RULE];

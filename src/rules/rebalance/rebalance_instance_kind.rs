@@ -1,5 +1,5 @@
 use crate::report::Finding;
-use crate::resource::Part;
+use crate::resource::Rebalance;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -28,9 +28,9 @@ rule! {
         .standing_alone()
 }
 
-fn check(spec: &Part, findings: &mut Vec<Finding>) {
-    let kind = spec.get("instanceKind");
-    if kind.text().is_some_and(|kind| !matches!(kind, "" | "EMQX" | "EmqxEnterprise")) {
+fn check(rebalance: &Rebalance, findings: &mut Vec<Finding>) {
+    let kind = rebalance.instance_kind();
+    if kind.value.is_some_and(|kind| !matches!(kind, "" | "EMQX" | "EmqxEnterprise")) {
         let message = "the operator does not know this kind, and looks for an EMQX of that name instead";
         findings.push(Finding::warning(&kind.field, message, "write `EMQX`, or `EmqxEnterprise` for EMQX 4"));
     }

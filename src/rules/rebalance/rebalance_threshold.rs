@@ -1,5 +1,5 @@
 use crate::report::Finding;
-use crate::resource::Part;
+use crate::resource::Rebalance;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -26,12 +26,12 @@ rule! {
         .standing_alone()
 }
 
-fn check(spec: &Part, findings: &mut Vec<Finding>) {
-    for part in ["relConnThreshold", "relSessThreshold"].map(|key| spec.get("rebalanceStrategy").get(key)) {
+fn check(rebalance: &Rebalance, findings: &mut Vec<Finding>) {
+    for threshold in rebalance.relative_thresholds() {
         let is_ratio = |text: &str| text.parse::<f64>().is_ok_and(|ratio| ratio.is_finite() && ratio > 1.0);
-        if part.text().is_some_and(|text| !text.is_empty() && !is_ratio(text)) {
+        if threshold.filled().is_some_and(|text| !is_ratio(text)) {
             findings.push(Finding::error(
-                &part.field,
+                &threshold.field,
                 "this is not a number above 1, so the rebalance fails",
                 "write a ratio in quotes, such as \"1.1\"",
             ));

@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, PortSource, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -34,11 +35,10 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let mut ports = cluster.listeners_service.iter().flat_map(|service| &service.ports);
-    if ports.any(|port| matches!(port.source, PortSource::Fallback)) {
+    if cluster.listener_ports.has_fallback {
         let message =
             say!("no listener is enabled, so {} exposes all of 1883, 8883, 8083 and 8084", cluster.operator);
         let help = "enable a listener in the config, or set `listenersServiceTemplate.enabled: false`";
-        findings.push(Finding::warning(&cluster.config.field, message, help).with_key("listeners"));
+        findings.push(Finding::warning(&cluster.config().field, message, help).with_key("listeners"));
     }
 }

@@ -1,12 +1,13 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use super::listener_ports;
 use crate::broker::{Listener, ListenerGroup, variable_path};
+use crate::deployment::Cluster;
 use crate::hocon::{self, Origin};
-use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Edit, Finding, Fix, Severity, Shown, names, say};
-use crate::resource::Part;
+use crate::kubernetes::{EnvEntry, names};
+use crate::operator::releases;
+use crate::report::{Certainty, Edit, Finding, Fix, Severity, Shown, say};
+use crate::resource::ServiceKind;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -50,26 +51,24 @@ rule! {
 const MOST_FIXES: usize = 16;
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let Some(service) = &cluster.listeners_service else { return };
-    let pods = cluster.serving();
+    let Some(route) = cluster.deployment.route(ServiceKind::Listeners) else { return };
+    let (pods, ports) = (route.pods, &cluster.listener_ports);
     if pods.env.written().next().is_none() {
         return;
     }
     let mut derived = BTreeMap::new();
-    for listener in listener_ports(&service.ports).chain(listener_ports(&service.dropped)) {
-        derived.insert(listener.key.to_owned(), listener.port.number);
-    }
-    let (reachable, can_append) = (service.reachable(pods), cluster.config.can_append());
+    derived.extend(ports.kept.iter().chain(&ports.dropped).map(|port| (port.key.as_str(), port.number)));
+    let (reaches, can_append) = (route.reach(), LazyCell::new(|| cluster.delivery.can_append()));
     let variables = LazyCell::new(|| Variables::of(cluster));
     let mut fixes = 0..MOST_FIXES;
     let is_from_env = |origin: &Origin| matches!(origin, Origin::Variable(_));
     for listener in pods.listeners().iter().filter(|listener| listener.group != ListenerGroup::Dashboard) {
         let key = listener.key();
-        let (outcome, origins) = match (listener.enabled, derived.get(&key), listener.port()) {
+        let (outcome, origins) = match (listener.enabled, derived.get(key.as_str()), listener.port()) {
             (Certainty::Never, Some(_), _) => {
                 ("keeps a port that nothing listens on", [listener.enabled_origin; 2])
             }
-            (Certainty::Always, ..) if reachable.includes(listener) => continue,
+            (Certainty::Always, ..) if reaches(listener) => continue,
             // Port 0 is a fault of its own.
             (Certainty::Always, Some(Some(0) | None), _) => continue,
             (Certainty::Always, _, Some(_)) => {
@@ -77,8 +76,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             }
             _ => continue,
         };
-        let Some(place) =
-            origins.into_iter().find(is_from_env).and_then(|origin| cluster.place(pods, origin))
+        let Some(place) = origins.into_iter().find(is_from_env).and_then(|origin| pods.node.place(origin))
         else {
             continue;
         };
@@ -89,26 +87,29 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             cluster.operator,
             outcome
         );
-        let help = say!("set it in `{}` instead", cluster.config.field);
+        let help = say!("set it in `{}` instead", cluster.config().field);
         findings.push(
             place.finding(Severity::Warning, &key, message, help).with_fix(
-                fixes.next().filter(|_| can_append).and_then(|_| fix(cluster, listener, &variables)),
+                fixes.next().filter(|_| *can_append).and_then(|_| fix(cluster, listener, &variables)),
             ),
         );
     }
 }
 
 /// The entries of both templates by the setting that they set, each with whether it has to stay.
-struct Variables<'a>(BTreeMap<String, Vec<(Part<'a>, bool)>>);
+struct Variables<'a>(BTreeMap<String, Vec<(EnvEntry<'a>, bool)>>);
 
 impl<'a> Variables<'a> {
     fn of(cluster: &Cluster<'a>) -> Self {
         let mut by_setting = BTreeMap::<_, Vec<_>>::new();
-        for pods in &cluster.pods {
-            for entry in pods.template.list("env") {
-                let name = entry.json["name"].as_str().unwrap_or_default();
+        for pods in &cluster.deployment.pods {
+            for entry in &pods.pod.main.variables {
+                let name = entry.name().unwrap_or_default();
                 let setting = variable_path(name).unwrap_or_default().join(".");
-                by_setting.entry(setting).or_default().push((entry, pods.env.is_used_by_others(name)));
+                by_setting
+                    .entry(setting)
+                    .or_default()
+                    .push((entry.clone(), pods.env.is_used_by_others(name)));
             }
         }
         Self(by_setting)
@@ -121,23 +122,24 @@ fn fix(cluster: &Cluster, listener: &Listener, variables: &Variables) -> Option<
     let agrees = |other: &Listener| other.enabled == listener.enabled && other.bind == listener.bind;
     let is_plain =
         listener.name.starts_with(|c: char| c.is_ascii_lowercase()) && names::is_dns_label(&listener.name);
-    if !is_plain || !cluster.pods.iter().all(|pods| pods.listener(&key).is_some_and(agrees)) {
+    if !is_plain || !cluster.deployment.pods.iter().all(|pods| pods.listener(&key).is_some_and(agrees)) {
         return None;
     }
-    let written = listener.node(cluster.config.root()?);
+    let written = listener.node(cluster.config().root()?);
     let switch = if written.is_some_and(|node| node.get("enabled").is_some()) { "enabled" } else { "enable" };
     let mut lines = Vec::new();
     if matches!(listener.enabled_origin, Origin::Variable(_)) {
         lines.push(format!("{key}.{switch} = {}", listener.enabled == Certainty::Always));
     }
     if listener.enabled == Certainty::Always {
-        let bind = listener.node(cluster.serving().config()?)?.get("bind").and_then(|bind| bind.as_str());
+        let bind =
+            listener.node(cluster.deployment.serving().config()?)?.get("bind").and_then(|bind| bind.as_str());
         lines.push(format!(
             "{key}.bind = {}",
             bind.map_or(listener.port().map(|port| port.to_string()), hocon::quote)?
         ));
     }
-    let appended = lines.into_iter().map(|line| Edit::AppendLine(cluster.config.field.clone(), line));
+    let appended = lines.into_iter().map(|line| Edit::AppendLine(cluster.config().field.clone(), line));
     let settings =
         [Some("enable"), Some("enabled"), (listener.enabled == Certainty::Always).then_some("bind")];
     let entries = settings
@@ -146,14 +148,11 @@ fn fix(cluster: &Cluster, listener: &Listener, variables: &Variables) -> Option<
         .filter_map(|setting| variables.0.get(&format!("{key}.{setting}")))
         .flatten();
     // A copy of what a reference stands for today would go stale.
-    if entries
-        .clone()
-        .any(|(entry, _)| entry.json["value"].as_str().is_some_and(|value| value.contains("$(")))
-    {
+    if entries.clone().any(|(entry, _)| entry.value().as_written.is_some_and(|value| value.contains("$("))) {
         return None;
     }
     let verb = if entries.clone().any(|(_, stays)| *stays) { "copied" } else { "moved" };
-    let removed = entries.filter(|(_, stays)| !stays).map(|(entry, _)| Edit::Remove(entry.field.clone()));
+    let removed = entries.filter(|(_, stays)| !stays).map(|(entry, _)| Edit::Remove(entry.field().clone()));
     let edits = appended.chain(removed).collect();
     Some(Fix::for_files(say!("{} `{}` into the config", verb, Shown::name(&key)), edits))
 }

@@ -1,6 +1,6 @@
-use super::{exposed_listeners, place};
-use crate::operator::Cluster;
-use crate::report::{Finding, Severity, Shown, names, say};
+use crate::deployment::Cluster;
+use crate::kubernetes::names;
+use crate::report::{Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -30,15 +30,16 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for listener in exposed_listeners(cluster).filter(|listener| !names::is_dns_label(&listener.port.name)) {
-        let place = place(cluster, listener.origin);
+    for listener in cluster.listener_ports.kept.iter().filter(|listener| !names::is_dns_label(&listener.name))
+    {
+        let place = cluster.cores().node.place_or_config(listener.origin);
         let message = say!(
             "{} gives the Service port name `{}`, which is not a DNS label, so the API server refuses the Service",
-            place.name(listener.key),
-            Shown::name(&listener.port.name)
+            place.name(&listener.key),
+            Shown::name(&listener.name)
         );
         let help = "name it with lower-case letters, digits and `-`, or list its port under another name in \
                     `listenersServiceTemplate`";
-        findings.push(place.finding(Severity::Error, listener.key, message, help));
+        findings.push(place.finding(Severity::Error, &listener.key, message, help));
     }
 }

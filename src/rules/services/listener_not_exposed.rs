@@ -1,7 +1,9 @@
-use super::{listener_ports, place};
 use crate::broker::{Listener, ListenerGroup};
-use crate::operator::{Cluster, Port, PortSource, Service, releases};
+use crate::deployment::Cluster;
+use crate::kubernetes::{Service, ServicePort};
+use crate::operator::releases;
 use crate::report::{Certainty, Finding, Severity, Shown, say};
+use crate::resource::ServiceKind;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -36,24 +38,27 @@ const MOST_EXPLAINED: usize = 50;
 
 enum Cause<'c> {
     /// This port of the Service has the listener's number.
-    NumberTaken(&'c Port<'c>),
+    NumberTaken(&'c ServicePort<'c>),
     CoresDiffer,
     QuotedEnable,
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let Some(service) = &cluster.listeners_service else { return };
-    let pods = cluster.serving();
+    let Some(route) = cluster.deployment.route(ServiceKind::Listeners) else { return };
+    let (service, pods) = (route.service, route.pods);
     let has_variables =
-        cluster.replicants().is_some_and(|replicants| replicants.env.written().next().is_some());
-    if service.dropped.is_empty() && !has_variables && !cluster.operator.is(releases::WANTS_BOOLEAN_ENABLE) {
+        cluster.deployment.replicants().is_some_and(|replicants| replicants.env.written().next().is_some());
+    if cluster.listener_ports.dropped.is_empty()
+        && !has_variables
+        && !cluster.operator.is(releases::WANTS_BOOLEAN_ENABLE)
+    {
         return;
     }
-    let reachable = service.reachable(pods);
+    let reaches = route.reach();
     let is_missed = |listener: &&Listener| {
         listener.group != ListenerGroup::Dashboard
             && listener.enabled == Certainty::Always
-            && !reachable.includes(listener)
+            && !reaches(listener)
     };
     for listener in pods.listeners().iter().filter(is_missed).take(MOST_EXPLAINED) {
         let Some(port) = listener.port() else { continue };
@@ -61,10 +66,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         let (severity, reason, help) = match cause {
             Cause::NumberTaken(kept) => {
                 // Behind a ClusterIP the listener may have a Service of the user's own.
-                let is_meant_for_it =
-                    service.template.is_external() && cluster.operator.is(releases::BLUE_GREEN);
-                let rival =
-                    if let PortSource::Listener { key, .. } = &kept.source { key } else { &kept.name };
+                let is_meant_for_it = service.spec.is_external() && cluster.operator.is(releases::BLUE_GREEN);
+                let derived = cluster.listener_ports.kept.iter().find(|port| port.name == kept.name);
+                let rival = derived.map_or(&*kept.name, |port| &port.key);
                 let reason =
                     say!("the operator keeps one port of each number, and `{}` has it", Shown::name(rival));
                 (
@@ -85,9 +89,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             ),
         };
         let key = listener.key();
-        let place = cluster
-            .place(pods, listener.bind_origin)
-            .unwrap_or_else(|| place(cluster, listener.enabled_origin));
+        let place = pods
+            .node
+            .place(listener.bind_origin)
+            .unwrap_or_else(|| cluster.cores().node.place_or_config(listener.enabled_origin));
         let message =
             say!("{} listens on {}, but the Service has no port for it: {}", place.name(&key), port, reason);
         findings.push(place.finding(severity, &key, message, help));
@@ -96,13 +101,13 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 
 fn cause<'c>(cluster: &Cluster, service: &'c Service, listener: &Listener, port: u16) -> Option<Cause<'c>> {
     let key = listener.key();
-    if listener_ports(&service.dropped).any(|dropped| dropped.key == key) {
+    if cluster.listener_ports.dropped.iter().any(|dropped| dropped.key == key) {
         // A template port that takes a listener's name, or its number and protocol, is a deliberate replacement.
         let kept = service.ports.iter().find(|kept| kept.number == Some(port.into()))?;
-        let is_deliberate = kept.entry().is_some() && kept.is_udp() == listener.is_udp();
+        let is_deliberate = kept.field().is_some() && kept.is_udp() == listener.is_udp();
         return (!is_deliberate).then_some(Cause::NumberTaken(kept));
     }
-    let has_port_zero = listener_ports(&service.ports).any(|it| it.key == key && it.port.number == Some(0));
+    let has_port_zero = cluster.listener_ports.kept.iter().any(|it| it.key == key && it.number == Some(0));
     if cluster.operator.is(releases::PORTS_FROM_CONFIG) || has_port_zero {
         return None;
     }

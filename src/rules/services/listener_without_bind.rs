@@ -1,6 +1,9 @@
-use super::{ListenerPort, exposed_listeners, listener_ports, place};
-use crate::operator::{Cluster, DEFAULT_LISTENERS, releases};
+use std::collections::BTreeSet;
+
+use crate::deployment::Cluster;
+use crate::operator::{DEFAULT_LISTENERS, ListenerPort, releases};
 use crate::report::{Edit, Finding, Fix, Severity, Shown, say};
+use crate::resource::ServiceKind;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -42,20 +45,22 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let Some(service) = &cluster.listeners_service else { return };
-    let lacks_bind = |listener: &ListenerPort| listener.port.number == Some(0) && listener.bind.is_none();
-    if !exposed_listeners(cluster).any(|listener| lacks_bind(&listener)) {
+    let (Some(route), ports) = (cluster.deployment.route(ServiceKind::Listeners), &cluster.listener_ports)
+    else {
+        return;
+    };
+    let lacks_bind = |port: &&ListenerPort| port.number == Some(0) && port.bind.is_none();
+    if !ports.kept.iter().any(|port| lacks_bind(&port)) {
         return;
     }
     // The merge keeps only the first port 0; each of the others would take its place in turn.
-    let is_replaced =
-        |listener: &ListenerPort| service.written().any(|(port, _)| port.name == listener.port.name);
-    let next_in_line = listener_ports(&service.dropped).filter(|listener| !is_replaced(listener));
-    for ListenerPort { key, origin, .. } in exposed_listeners(cluster).chain(next_in_line).filter(lacks_bind)
-    {
-        let (place, bind_key) = (place(cluster, origin), format!("{key}.bind"));
+    let mut written = BTreeSet::new();
+    written.extend(route.service.written_ports().map(|(port, _)| &*port.name));
+    let next_in_line = ports.dropped.iter().filter(|port| !written.contains(port.name.as_str()));
+    for ListenerPort { key, origin, .. } in ports.kept.iter().chain(next_in_line).filter(lacks_bind) {
+        let (place, bind_key) = (cluster.cores().node.place_or_config(*origin), format!("{key}.bind"));
         let standard =
-            DEFAULT_LISTENERS.iter().find(|(transport, _)| key == format!("listeners.{transport}.default"));
+            DEFAULT_LISTENERS.iter().find(|(transport, _)| *key == format!("listeners.{transport}.default"));
         let line = standard.map(|(_, port)| say!("{} = {}", Shown::name(&bind_key), port));
         let message = say!(
             "{} has no `bind`, so {} gives it Service port 0 and the API server refuses the Service",
@@ -65,10 +70,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         let help = line
             .as_ref()
             .map_or("set its `bind` to a free port in the config".into(), |line| say!("add `{}`", line));
-        let fix = line.filter(|_| cluster.config.can_append()).map(|line| {
+        let fix = line.filter(|_| cluster.delivery.can_append()).map(|line| {
             Fix::at_admission(
                 say!("added `{}`", line),
-                vec![Edit::AppendLine(cluster.config.field.clone(), line.into())],
+                vec![Edit::AppendLine(cluster.config().field.clone(), line.into())],
             )
         });
         findings.push(place.finding(Severity::Error, &bind_key, message, help).with_fix(fix));

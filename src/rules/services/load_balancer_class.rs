@@ -1,4 +1,4 @@
-use crate::operator::Cluster;
+use crate::deployment::Cluster;
 use crate::report::{Edit, Finding, Fix, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -41,11 +41,11 @@ rule! {
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let Some(wanted) = cluster.settings.load_balancer_class.as_deref() else { return };
-    for template in cluster.services().map(|service| &service.template) {
-        let class = template.spec.get("loadBalancerClass");
+    for spec in cluster.deployment.routes().map(|route| &route.service.spec) {
+        let class = spec.load_balancer_class();
         let set_it = say!("set `loadBalancerClass: {}`", Shown::name(wanted));
-        match (template.service_type(), class.text()) {
-            (Some("LoadBalancer"), _) if !class.is_set() => {
+        match (spec.service_type(), class.value) {
+            (Some("LoadBalancer"), _) if !class.is_set => {
                 let message = "this LoadBalancer has no class, so each update by the operator would try to clear the one it is given";
                 let fix = Fix::at_admission(
                     say!("set the class `{}`", Shown::name(wanted)),

@@ -1,5 +1,7 @@
 use super::service_ports_unordered::is_unordered;
-use crate::operator::{Cluster, Port, releases};
+use crate::deployment::Cluster;
+use crate::kubernetes::ServicePort;
+use crate::operator::releases;
 use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -37,17 +39,13 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let is_pinned =
-        |port: &Port| port.entry().is_some_and(|entry| entry.has("nodePort") && entry.json["nodePort"] != 0);
-    for service in cluster
-        .services()
-        .filter(|service| service.template.is_load_balancer() && !is_unordered(cluster, service))
+    let services = cluster.deployment.routes().map(|route| route.service);
+    for service in
+        services.filter(|service| service.spec.is_load_balancer() && !is_unordered(cluster, service))
     {
-        if service.template.spec.json["allocateLoadBalancerNodePorts"] != false
-            && !service.ports.iter().all(is_pinned)
-        {
+        if service.spec.allocates_node_ports() && !service.ports.iter().all(ServicePort::has_node_port) {
             findings.push(Finding::warning(
-                &service.template.spec.get("ports").field,
+                &service.spec.field("ports"),
                 say!(
                     "{} forgets allocated node ports, and so rewrites this LoadBalancer on every pass",
                     cluster.operator

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -35,7 +36,12 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for service in cluster.services().filter(|service| service.written().next().is_some()) {
+    for service in cluster
+        .deployment
+        .routes()
+        .map(|route| route.service)
+        .filter(|service| service.written_ports().next().is_some())
+    {
         let mut written = BTreeMap::new();
         for port in &service.ports {
             let Some(number) = port.number else { continue };
@@ -45,9 +51,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 findings.push(Finding::error(
                     field,
                     say!("port {} is also the port `{}`, and {} keeps both, so the API server refuses the Service", Shown::name(&address), name, cluster.operator),
-                    say!("name this port `{}`, or remove it", name)).about_clash((&service.template.whole.field.to_string(), &address)));
-            } else if let Some(entry) = port.entry() {
-                written.insert(address, entry.field.clone());
+                    say!("name this port `{}`, or remove it", name)).about_clash((service.field.to_string(), &address)));
+            } else if let Some(field) = port.field() {
+                written.insert(address, field.clone());
             }
         }
     }

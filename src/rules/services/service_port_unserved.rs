@@ -1,5 +1,8 @@
-use crate::operator::{Cluster, Target};
-use crate::report::{Finding, Shown, names, say};
+use std::cell::LazyCell;
+
+use crate::deployment::{Deployment, Route};
+use crate::kubernetes::{Target, names};
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -28,17 +31,17 @@ rule! {
     ///       ports:
     ///         - {name: mqtts, port: 443, targetPort: 8883}
     /// ```
-    Rule::new("service-port-unserved", Check::Cluster(check))
+    Rule::new("service-port-unserved", Check::Deployment(check))
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for service in cluster.services() {
-        let pods = cluster.pods_behind(service.template.kind);
-        for (port, entry) in service.written() {
-            match &port.target {
-                Target::Name(name) if names::is_port_name(name) && !pods.has_port_named(name) => {
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
+    for Route { service, pods, .. } in deployment.routes() {
+        let port_names = LazyCell::new(|| pods.port_names());
+        for (port, field) in service.written_ports() {
+            match port.target {
+                Target::Name(name) if names::is_port_name(name) && !port_names.contains(name) => {
                     findings.push(Finding::error(
-                        &entry.get("targetPort").field,
+                        &field.key("targetPort"),
                         say!(
                             "the {} pods have no port named `{}`, so this port gets no endpoints",
                             pods.role,
@@ -47,9 +50,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                         "write the number, or add that name to the pod template's `ports`",
                     ));
                 }
-                &Target::Number(number @ 1..=65535) if !pods.may_listen_on(number, port.is_udp()) => {
+                Target::Number(number @ 1..=65535) if !pods.may_listen_on(number, port.is_udp()) => {
                     findings.push(Finding::warning(
-                        &entry.field,
+                        field,
                         say!(
                             "this port leads to {}, where no listener of the {} pods is enabled",
                             number,

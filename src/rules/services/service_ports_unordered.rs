@@ -1,7 +1,7 @@
-use serde_json::{Value, json};
-
-use crate::operator::{Cluster, Port, Service, releases};
-use crate::report::{Edit, Finding, Fix, say};
+use crate::deployment::Cluster;
+use crate::kubernetes::Service;
+use crate::operator::releases;
+use crate::report::{Finding, Fix, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -46,32 +46,23 @@ rule! {
 
 pub(super) fn is_unordered(cluster: &Cluster, service: &Service) -> bool {
     cluster.operator.is(releases::PORTS_IN_RANDOM_ORDER)
-        && service.ports.iter().filter(|port| port.entry().is_none()).count() > 1
+        && service.ports.iter().filter(|port| port.field().is_none()).count() > 1
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for service in cluster
-        .services()
-        .filter(|service| service.template.is_load_balancer() && is_unordered(cluster, service))
+    let services = cluster.deployment.routes().map(|route| route.service);
+    for service in
+        services.filter(|service| service.spec.is_load_balancer() && is_unordered(cluster, service))
     {
-        let ports = service.template.spec.get("ports");
-        let listed = |port: &Port| {
-            let number = port.number.filter(|&number| number > 0)?;
-            Some(json!({"name": port.name, "port": number, "protocol": port.protocol, "targetPort": number}))
-        };
-        let written = ports.json.as_array().into_iter().flatten().cloned().map(Some);
-        let all: Option<Vec<Value>> =
-            written.chain(service.ports.iter().filter(|port| port.entry().is_none()).map(listed)).collect();
-        let fix = all.map(|all| {
-            Fix::for_files("listed the derived ports", vec![Edit::Set(ports.field.clone(), all.into())])
-        });
+        let fix =
+            service.listing_of_ports().map(|edit| Fix::for_files("listed the derived ports", vec![edit]));
         let message = say!(
             "{} puts derived ports in random order, and so rewrites this LoadBalancer on most passes",
             cluster.operator
         );
         findings.push(
             Finding::warning(
-                &ports.field,
+                &service.spec.field("ports"),
                 message,
                 "list every port with a `nodePort`, or upgrade to 2.2.10",
             )

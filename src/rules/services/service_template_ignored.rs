@@ -1,6 +1,7 @@
-use crate::operator::{Cluster, layout, releases};
+use crate::deployment::{Cluster, Route};
+use crate::kubernetes::Text;
+use crate::operator::{label_value, releases};
 use crate::report::{Finding, Shown, say};
-use crate::resource::{Part, ServiceTemplate};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -30,13 +31,10 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for template in
-        cluster.services().map(|service| &service.template).filter(|template| template.whole.is_set())
-    {
-        let written = template.whole.at("metadata.name");
-        let real = cluster.emqx.name().map(|name| format!("{name}-{}", template.kind));
-        if let (Some(name), Some(real)) = (written.text(), real)
-            && !name.is_empty()
+    for Route { kind, service, pods } in cluster.deployment.routes() {
+        let written = service.metadata.name();
+        if let (Some(name), Some(owner)) = (written.filled(), cluster.emqx.name)
+            && let real = format!("{owner}-{kind}")
             && name != real
         {
             let message = say!("this name is ignored: the Service is called `{}`", Shown::name(&real));
@@ -46,23 +44,18 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 "remove it, and refer to the Service by its real name",
             ));
         }
-        let selector = template.spec.get("selector");
-        if selector
-            .entries()
-            .iter()
-            .any(|(label, value)| !is_operators_choice(cluster, template, label, value))
+        let is_operators_choice = |(label, written): (&str, Text)| {
+            label_value(&cluster.emqx, pods.role, label)
+                .is_some_and(|own| own.zip(written.value).is_none_or(|(own, it)| own == it))
+        };
+        if let Some(selector) =
+            service.spec.selector().filter(|selector| !selector.entries().all(is_operators_choice))
         {
             findings.push(Finding::warning(
-                &selector.field,
+                selector.field(),
                 "this selector is ignored: the operator chooses the pods",
                 "remove it",
             ));
         }
     }
-}
-
-fn is_operators_choice(cluster: &Cluster, template: &ServiceTemplate, label: &str, value: &Part) -> bool {
-    let role = cluster.pods_behind(template.kind).role;
-    layout::label_value(&cluster.emqx, role, label)
-        .is_some_and(|own| own.is_none_or(|own| value.text().is_none_or(|it| it == own)))
 }

@@ -1,10 +1,7 @@
-use std::collections::BTreeSet;
-
-use super::service_fields;
-use crate::operator::{Cluster, Port, Service, Target};
-use crate::report::{Finding, Showable, Shown, names, say};
-use crate::resource::{Part, ServiceTemplate};
-use crate::rules::{Check, Rule, demands};
+use crate::deployment::Cluster;
+use crate::kubernetes::validation::{self, NodePorts};
+use crate::report::Finding;
+use crate::rules::{Check, Rule};
 
 rule! {
     /// A Service template that the API server will refuse.
@@ -35,137 +32,11 @@ rule! {
     Rule::new("service-template-invalid", Check::Cluster(check))
 }
 
-const ONLY_FOR_LOAD_BALANCERS: [&str; 3] =
-    ["loadBalancerClass", "loadBalancerSourceRanges", "allocateLoadBalancerNodePorts"];
-const SERVICE: &str = "the Service";
-const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
-
-fn refused(part: &Part, fault: impl Showable, help: impl Into<Shown>) -> Finding {
-    demands::refusal(part, fault, SERVICE, help)
-}
-
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let mut node_ports = BTreeSet::new();
-    for service in cluster.services().filter(|service| service.template.spec.is_set()) {
-        check_spec(cluster, &service.template, findings);
-        for (port, entry) in service.written() {
-            findings.extend(port_fault(service, port, entry));
-            service_fields::PORT.check(entry, SERVICE, findings);
-            findings.extend(node_port_fault(&service.template, port, entry, &mut node_ports));
-        }
+    // The class from the settings is `load-balancer-class`'s to take off.
+    let (required_class, mut node_ports) =
+        (cluster.settings.load_balancer_class.as_deref(), NodePorts::default());
+    for route in cluster.deployment.routes() {
+        validation::service(route.service, &mut node_ports, required_class, findings);
     }
-}
-
-fn check_spec(cluster: &Cluster, template: &ServiceTemplate, findings: &mut Vec<Finding>) {
-    let spec = &template.spec;
-    service_fields::SPEC.check(spec, SERVICE, findings);
-    let Some(kind @ ("ClusterIP" | "NodePort" | "LoadBalancer")) = template.service_type() else { return };
-    let mut misplaced = |key: &'static str, needs: &'static str| {
-        if spec.has(key) && !spec.get(key).is_empty() {
-            let fault = say!("`{}` is set on a Service of type {}", key, Shown::name(kind));
-            findings.push(
-                refused(&spec.get(key), &fault, say!("remove it, or set `type: {}`", needs))
-                    .about_fault("misplaced"),
-            );
-        }
-    };
-    if !template.is_load_balancer() {
-        // The class from the settings is `load-balancer-class`'s to take off.
-        let is_ours = |key: &str| {
-            key == "loadBalancerClass"
-                && cluster.settings.load_balancer_class.as_deref() == spec.json[key].as_str()
-        };
-        ONLY_FOR_LOAD_BALANCERS
-            .into_iter()
-            .filter(|key| !is_ours(key))
-            .for_each(|key| misplaced(key, "LoadBalancer"));
-    }
-    if !template.is_external() && spec.get("externalIPs").is_empty() {
-        misplaced("externalTrafficPolicy", "LoadBalancer");
-    }
-    if template.is_external() && spec.json["clusterIP"] == "None" {
-        misplaced("clusterIP", "ClusterIP");
-    }
-    check_load_balancer_fields(template, findings);
-}
-
-fn check_load_balancer_fields(template: &ServiceTemplate, findings: &mut Vec<Finding>) {
-    let spec = &template.spec;
-    let policy = spec.json["externalTrafficPolicy"].as_str().unwrap_or_default();
-    let has_health_check = spec.json["healthCheckNodePort"].as_i64().is_some_and(|port| port != 0);
-    if has_health_check && (!template.is_load_balancer() || matches!(policy, "" | "Cluster")) {
-        findings.push(refused(
-            &spec.get("healthCheckNodePort"),
-            "only a LoadBalancer with `externalTrafficPolicy: Local` may have this port",
-            "remove `healthCheckNodePort`",
-        ));
-    }
-    if template.is_load_balancer() {
-        service_fields::LOAD_BALANCER.check(spec, SERVICE, findings);
-    }
-}
-
-fn port_fault(service: &Service, port: &Port, entry: &Part) -> Option<Finding> {
-    let is_port = |number: i32| (1..=65535).contains(&number);
-    let name = entry.get("name");
-    if port.name.is_empty() && name.is_empty() && service.ports.len() > 1 {
-        return Some(refused(
-            &name,
-            "this port has no name, and the operator adds others beside it",
-            "give it a name",
-        ));
-    }
-    if name.text().is_some_and(|name| !name.is_empty() && !names::is_dns_label(name)) {
-        return Some(refused(
-            &name,
-            "this port name is not a DNS label",
-            "use lower-case letters, digits and `-`",
-        ));
-    }
-    if entry.has("port") && !port.number.is_none_or(is_port) {
-        return Some(refused(&entry.get("port"), "this is not a port", "write a number from 1 to 65535"));
-    }
-    let has_bad_target = match &port.target {
-        Target::Number(number) => entry.has("targetPort") && !is_port(*number),
-        Target::Name(name) => !names::is_port_name(name),
-        Target::Unknown => false,
-    };
-    let help = "write a number without quotes, or the name of a container port";
-    has_bad_target
-        .then(|| refused(&entry.get("targetPort"), "this is neither a port nor a port's name", help))
-}
-
-fn node_port_fault(
-    template: &ServiceTemplate,
-    port: &Port,
-    entry: &Part,
-    taken: &mut BTreeSet<String>,
-) -> Option<Finding> {
-    let node_port = entry.get("nodePort");
-    let number = node_port.integer().filter(|&number| number != 0)?;
-    if template.service_type() == Some("ClusterIP") {
-        return Some(refused(
-            &node_port,
-            "`nodePort` is set on a Service of type ClusterIP",
-            "remove it, or set `type: NodePort`",
-        ));
-    }
-    if !(1..=65535).contains(&number) {
-        return Some(refused(&node_port, "this is not a port", "write a number from 30000 to 32767"));
-    }
-    if !taken.insert(format!("{number}/{}", port.protocol)) {
-        return Some(
-            refused(&node_port, &say!("node port {} is used twice", number), "give each port its own")
-                .about_clash((number, &port.protocol)),
-        );
-    }
-    (!USUAL_NODE_PORTS.contains(&number)).then(|| {
-        let message =
-            say!("node port {} is outside the usual range, so the API server may refuse the Service", number);
-        Finding::warning(
-            &node_port.field,
-            message,
-            "write a number from 30000 to 32767, unless the cluster's range is wider",
-        )
-    })
 }

@@ -1,7 +1,7 @@
-use super::{exposed_listeners, place};
 use crate::broker::Bind;
 use crate::broker::releases::REWRITES_BINDS;
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -32,18 +32,23 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for listener in exposed_listeners(cluster).filter(|listener| listener.port.number == Some(0)) {
-        let (Some(origin), Some(running)) = (listener.bind, cluster.cores().listener(listener.key)) else {
+    let at_zero = cluster
+        .listener_ports
+        .kept
+        .iter()
+        .filter(|listener| listener.number == Some(0) && listener.bind.is_some());
+    for listener in at_zero.take(MOST_REPORTED) {
+        let (Some(origin), Some(running)) = (listener.bind, cluster.cores().listener(&listener.key)) else {
             continue;
         };
         // A bind that the broker cannot read either is its schema check's to report.
         let Bind::At { port, .. } = running.bind else { continue };
-        let (certainty, help) = match (port, cluster.broker.is_in(REWRITES_BINDS)) {
+        let (certainty, help) = match (port, cluster.broker().is_in(REWRITES_BINDS)) {
             (0, _) => (Certainty::Always, "give it a port, or turn it off with `enable = false`"),
             (_, Certainty::Never) => (Certainty::Always, BRACKETS),
             _ => (Certainty::Maybe, BRACKETS),
         };
-        let (place, key) = (place(cluster, origin), format!("{}.bind", listener.key));
+        let (place, key) = (cluster.cores().node.place_or_config(origin), format!("{}.bind", listener.key));
         let message = say!(
             "{} reads {} as port 0, so the API server refuses the Service",
             cluster.operator,
@@ -53,4 +58,6 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
 }
 
+/// Each is looked for among all the listeners.
+const MOST_REPORTED: usize = 64;
 const BRACKETS: &str = "put an IPv6 address in brackets, as in \"[::]:1883\"";

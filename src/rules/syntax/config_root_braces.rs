@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Edit, Finding, Fix, Severity, Span, say};
 use crate::rules::{Check, Rule};
 
@@ -37,8 +38,10 @@ rule! {
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let (config, operator) = (&cluster.config, cluster.operator);
-    let (Some(text), Some(document), None) = (config.text, config.document(), config.obstacle()) else {
+    let (config, operator) = (cluster.config(), cluster.operator);
+    let (Some(text), Some(document), false) =
+        (config.text(), &config.document, cluster.delivery.is_stopped())
+    else {
         return;
     };
     let (what, spans) = match document.root_brace {

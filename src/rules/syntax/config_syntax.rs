@@ -1,9 +1,10 @@
 use std::mem::discriminant;
 
+use crate::broker::{Config, Excuse};
+use crate::deployment::BrokerNode;
 use crate::hocon::{Error, ErrorKind, Repairs};
-use crate::operator::{Cluster, Excuse, Obstacle, releases};
+use crate::operator::releases;
 use crate::report::{About, Edit, Finding, Fingerprint, Fix, Severity, Shown, say};
-use crate::resource::Reading;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -44,27 +45,31 @@ rule! {
     ///
     /// ## Report
     /// <https://github.com/onedr0p/home-ops/pull/8184>, <https://github.com/emqx/emqx/issues/18422>
-    Rule::new("config-syntax", Check::Cluster(check))
+    Rule::new("config-syntax", Check::Node(check))
         .standing_alone()
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let (config, operator) = (&cluster.config, cluster.operator);
-    let (Some(Obstacle::Syntax(error, excuse)), Some(written)) = (config.obstacle(), config.text) else {
-        return;
-    };
+fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
+    let (config, written) = (&node.config, node.text());
+    let Some((error, excuse)) = config.error.as_ref().filter(|(error, _)| !error.is_limit()) else { return };
     let key = error.key.and_then(|key| config.stray_key(key.of(written), Some(key)));
     let subject = key.as_ref().map_or("the config".into(), |key| say!("`{}`", key));
-    let outcome = match excuse {
-        None if error.kind == ErrorKind::TrailingComma && operator.is(releases::FROM_2_2) => {
+    let outcome = match (excuse, node.operator()) {
+        (None, Some(operator))
+            if error.kind == ErrorKind::TrailingComma && operator.is(releases::FROM_2_2) =>
+        {
             say!("{} mounts the text as it is, so no new pod will start", operator)
         }
-        None => "no new pod will start".into(),
-        Some(Excuse::Include) => "no new pod will start unless an included file sets it".into(),
-        Some(Excuse::OlderBroker) => {
+        (None, _) if node.container.is_none() => "it will not start".into(),
+        (None, _) => "no new pod will start".into(),
+        (Some(Excuse::Include), _) => "no new pod will start unless an included file sets it".into(),
+        (Some(Excuse::OlderBroker), _) => {
             "only older releases read it, and the image does not say which it holds".into()
         }
-        Some(Excuse::Reprinted) => say!("it may work only as long as {} re-prints it", operator),
+        (Some(Excuse::Reprinted), operator) => say!(
+            "it may work only as long as {} re-prints it",
+            operator.map_or("it".into(), |it| say!("{}", it))
+        ),
     };
     let severity = if excuse.is_some() { Severity::Warning } else { Severity::Error };
     let message = say!("EMQX cannot read {}: {}; {}", subject, error, outcome);
@@ -75,25 +80,23 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         }
         _ => config.syntax_error(discriminant(&error.kind), error.span),
     };
-    let finding = Finding::new(severity, &config.field, message, help(cluster, error, written));
+    let finding = Finding::new(severity, &config.field, message, help(config, error, written));
     findings
-        .push(finding.with_span(error.span).with_shown_key(key).about(about).with_fix(fix(cluster, written)));
+        .push(finding.with_span(error.span).with_shown_key(key).about(about).with_fix(fix(config, written)));
 }
 
-fn help(cluster: &Cluster, error: &Error, written: &str) -> Shown {
+fn help(config: &Config, error: &Error, written: &str) -> Shown {
     let is_flux_name = |c: char| c.is_ascii_uppercase() || c == '_';
     let variable = written.get(error.span.start()..).and_then(|rest| rest.strip_prefix("${"));
-    if cluster.emqx.spec.reading == Reading::File
-        && variable.is_some_and(|name| name.starts_with(is_flux_name))
-    {
+    if config.may_pass_through_flux && variable.is_some_and(|name| name.starts_with(is_flux_name)) {
         return say!("if Flux fills this in, check with `--flux`; otherwise, {}", error.help());
     }
     error.help().into()
 }
 
-fn fix(cluster: &Cluster, written: &str) -> Option<Fix> {
-    let repairs = Repairs::of(written, cluster.config.options)?.splices;
-    let splice = |(span, replacement)| Edit::Splice(cluster.config.field.clone(), span, replacement);
+fn fix(config: &Config, written: &str) -> Option<Fix> {
+    let repairs = Repairs::of(written, config.options)?.splices;
+    let splice = |(span, replacement)| Edit::Splice(config.field.clone(), span, replacement);
     let summary = match (
         repairs.iter().any(|(_, new)| new.is_empty()),
         repairs.iter().all(|(_, new)| new.is_empty()),

@@ -1,8 +1,8 @@
 use std::mem::discriminant;
 
 use crate::broker::FaultKind;
-use crate::operator::{Cluster, Obstacle};
-use crate::report::{Finding, Shown, say};
+use crate::deployment::BrokerNode;
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -31,26 +31,24 @@ rule! {
     ///     data: |
     ///       log.console.level = warning
     /// ```
-    Rule::new("config-too-large", Check::Cluster(check))
+    Rule::new("config-too-large", Check::Node(check))
         .standing_alone()
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let config = &cluster.config;
-    if let Some(Obstacle::Limit(error)) = config.obstacle() {
-        let finding = Finding::error(&config.field, say!("the config is not read: {}", error), error.help());
+fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
+    if let Some((error, _)) = node.config.error.as_ref().filter(|(error, _)| error.is_limit()) {
+        let finding =
+            Finding::error(&node.config.field, say!("the config is not read: {}", error), error.help());
         findings.push(finding.with_span(error.span).about_fault(discriminant(&error.kind)));
     }
     // Once the budget is spent every later variable is over it too, so the first says it all.
-    let mut variables = cluster.pods.iter().flat_map(|pods| {
-        pods.boot.iter().flat_map(|boot| &boot.faults).filter_map(|fault| {
-            let FaultKind::VariableOverLimit(error) = &fault.kind else { return None };
-            Some((cluster.place(pods, fault.origin)?, error))
-        })
+    let mut variables = node.boot.faults.iter().filter_map(|fault| {
+        let FaultKind::VariableOverLimit(error) = &fault.kind else { return None };
+        Some((node.place(fault.origin)?, &**error))
     });
     if let Some((place, error)) = variables.next() {
-        let name = Shown::variable(place.variable.as_deref().unwrap_or_default());
-        let finding = Finding::error(&place.field, say!("`{}` is not read: {}", name, **error), error.help());
+        let finding =
+            Finding::error(&place.field, say!("{} is not read: {}", place.name(""), error), error.help());
         findings.push(finding.about_clash(discriminant(&error.kind)));
     }
 }

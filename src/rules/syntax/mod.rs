@@ -1,5 +1,6 @@
 //! Config text that the broker or the operator cannot read, or reads wrongly.
 
+mod config_over_annotation_limit;
 mod config_root_braces;
 mod config_syntax;
 mod config_too_large;
@@ -9,11 +10,12 @@ mod operator_misprints_config;
 mod operator_misreads_config;
 mod parser_findings;
 
-use super::Rule;
+use crate::rules::Rule;
 
 pub(super) const RULES: &[Rule] = &[
     config_syntax::RULE,
     config_too_large::RULE,
+    config_over_annotation_limit::RULE,
     config_root_braces::RULE,
     operator_crashes_on_config::RULE,
     operator_cannot_parse_config::RULE,

@@ -1,5 +1,6 @@
 use super::parser_findings;
-use crate::operator::{Cluster, Obstacle, releases};
+use crate::deployment::Cluster;
+use crate::operator::{Obstacle, releases};
 use crate::report::Finding;
 use crate::rules::{Check, Rule};
 
@@ -43,7 +44,7 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    if let Some(Obstacle::Rejection(failure)) = cluster.config.obstacle() {
+    if let Some(Obstacle::Rejection(failure)) = cluster.delivery.obstacle {
         findings.push(parser_findings::of_failure(
             cluster,
             failure,

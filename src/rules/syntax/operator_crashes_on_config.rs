@@ -1,6 +1,7 @@
 use super::parser_findings::{self, WRITE_THE_VALUE};
+use crate::deployment::Cluster;
 use crate::operator::parser::{FaultKind, Harm, Stake};
-use crate::operator::{Cluster, Obstacle, releases};
+use crate::operator::{Obstacle, releases};
 use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -50,11 +51,11 @@ rule! {
 const OUTCOME: &str = "which stops it for every cluster";
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    if let Some(Obstacle::Crash(failure)) = cluster.config.obstacle() {
+    if let Some(Obstacle::Crash(failure)) = cluster.delivery.obstacle {
         let fails = if failure.cause.harm() == Harm::Hangs { "loops for ever on" } else { "panics on" };
         findings.push(parser_findings::of_failure(cluster, failure, fails, OUTCOME));
     }
-    for fault in cluster.config.faults().filter(|fault| fault.kind == FaultKind::PanicsOnPrint) {
+    for fault in cluster.delivery.faults.iter().filter(|fault| fault.kind == FaultKind::PanicsOnPrint) {
         let message = say!(
             "{} re-prints {} in a form that it panics on, {}",
             cluster.operator,
@@ -63,7 +64,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         );
         findings.push(parser_findings::of_printed_value(cluster, fault, message));
     }
-    for fault in cluster.config.faults().filter(|fault| fault.kind == FaultKind::Unprintable) {
+    for fault in cluster.delivery.faults.iter().filter(|fault| fault.kind == FaultKind::Unprintable) {
         let when = if fault.stake == Stake::HotUpdate { " when the config changes" } else { "" };
         let message = say!(
             "{} is an optional substitution that names no key, and {} panics on printing it{}, {}",

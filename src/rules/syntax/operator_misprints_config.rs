@@ -2,8 +2,9 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::parser_findings;
+use crate::deployment::Cluster;
 use crate::operator::parser::{Fault, FaultKind, Stake};
-use crate::operator::{Cluster, PortSource, releases};
+use crate::operator::releases;
 use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -59,7 +60,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let derived = LazyCell::new(|| derived_transports(cluster));
     let loses_a_port =
         |fault: &Fault| fault.key.as_deref().and_then(transport_of).is_some_and(|it| derived.contains(it));
-    for fault in cluster.config.faults() {
+    for fault in &cluster.delivery.faults {
         let how = match (fault.kind, fault.stake) {
             (FaultKind::UnreadableValue | FaultKind::UnreadableKey, Stake::HotUpdate) => {
                 "in a form that EMQX cannot read, so no change to the config reaches the running brokers"
@@ -92,12 +93,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 
 /// Those whose ports come from the config. Ports that the Service template lists stay, whatever the operator reads.
 fn derived_transports<'c>(cluster: &'c Cluster) -> BTreeSet<&'c str> {
-    let ports = cluster.listeners_service.iter().flat_map(|service| &service.ports);
     let mut transports = BTreeSet::new();
-    transports.extend(ports.filter_map(|port| match &port.source {
-        PortSource::Listener { key, .. } => transport_of(key),
-        _ => None,
-    }));
+    transports.extend(cluster.listener_ports.kept.iter().filter_map(|port| transport_of(&port.key)));
     transports
 }
 

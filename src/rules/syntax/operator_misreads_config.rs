@@ -1,6 +1,7 @@
 use super::parser_findings::{self, USE_SLASHES, WRITE_WHOLE_ARRAY};
+use crate::deployment::Cluster;
 use crate::operator::parser::{FaultKind, Stake};
-use crate::operator::{Cluster, releases};
+use crate::operator::releases;
 use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -44,7 +45,7 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for fault in cluster.config.faults() {
+    for fault in &cluster.delivery.faults {
         let name = || parser_findings::name(fault);
         let (what, help) = match fault.kind {
             FaultKind::RunawayComment => (say!("takes {} for part of this comment", name()), USE_SLASHES),
@@ -63,7 +64,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         };
         let message = say!("{} {}, {}", cluster.operator, what, outcome);
         let fix = (fault.kind == FaultKind::RunawayComment)
-            .then(|| parser_findings::slashes(&cluster.config, fault.span));
+            .then(|| parser_findings::slashes(cluster.config(), fault.span));
         findings.push(parser_findings::of_fault(cluster, fault, message, help).with_fix(fix));
     }
 }

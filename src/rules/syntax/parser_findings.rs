@@ -1,8 +1,9 @@
 //! What the rules about the operator's parser share: the words for each cause, severities and fixes.
 
+use crate::broker::Config;
+use crate::deployment::Cluster;
 use crate::hocon::{Node, Value};
 use crate::operator::parser::{self, Cause, Failure, Fault, FaultKind, Stake};
-use crate::operator::{Cluster, Config};
 use crate::report::{About, Edit, Finding, Fingerprint, Fix, Severity, Shown, Span, say};
 
 pub(super) const USE_SLASHES: &str = "start the comment with `//` instead of `#`";
@@ -57,15 +58,16 @@ pub(super) fn of_failure(
     fails: &'static str,
     outcome: &'static str,
 ) -> Finding {
-    let (config, Failure { cause, span }) = (&cluster.config, failure);
+    let (config, Failure { cause, span }) = (cluster.config(), failure);
     let (what, mut help) = describe(cause);
-    if let (Some(Err(error)), parser::Harm::Rejects) = (&config.parsed, cause.harm())
+    if let (Some(broker_help), parser::Harm::Rejects) = (cluster.delivery.broker_help, cause.harm())
         && cause != Cause::Unresolved
     {
-        help = error.help();
+        help = broker_help;
     }
     let is_comment = matches!(cause, Cause::CommentInArray | Cause::RunawayComment);
-    let setting = config.as_written().filter(|_| !is_comment).and_then(|root| setting_at(root, span.start()));
+    let setting =
+        cluster.delivery.as_written().filter(|_| !is_comment).and_then(|root| setting_at(root, span.start()));
     let fix = match (cause, &setting) {
         _ if is_comment => Some(slashes(config, span)),
         (Cause::Leftover | Cause::BadValue, Some((_, node))) => {
@@ -79,7 +81,7 @@ pub(super) fn of_failure(
     let about = match cause {
         // These depend on the rest of the text.
         Cause::Unresolved | Cause::Nil => {
-            About::Fault(Fingerprint::of(span.of(config.text.unwrap_or_default())))
+            About::Fault(Fingerprint::of(span.of(config.text().unwrap_or_default())))
         }
         _ => config.syntax_error(what, span),
     };
@@ -114,16 +116,16 @@ pub(super) fn of_fault(cluster: &Cluster, fault: &Fault, message: Shown, help: &
     // The file is sound, and what is lost from one update may be in force already. Only an unusable print is proven.
     let breaks_this_update = || {
         !matches!(fault.kind, FaultKind::ChangedValue | FaultKind::RunawayComment | FaultKind::Misread)
-            && cluster.needs_print_for(fault)
+            && cluster.is_update_lost_to(fault)
     };
     let is_proven = fault.stake != Stake::HotUpdate || breaks_this_update();
     let severity = if is_proven { Severity::Error } else { Severity::Warning };
-    let finding = Finding::new(severity, &cluster.config.field, message, help).with_span(fault.span);
+    let finding = Finding::new(severity, &cluster.config().field, message, help).with_span(fault.span);
     finding.with_shown_key(fault.key.clone()).about(About::Fault(fault.identity))
 }
 
 pub(super) fn quotes(config: &Config, value: Span) -> Option<Fix> {
-    let quoted = parser::safely_quoted(value.of(config.text?), config.options.dialect)?;
+    let quoted = parser::safely_quoted(value.of(config.text()?), config.options.dialect)?;
     Some(Fix::for_files(
         "put the value in double quotes",
         vec![Edit::Splice(config.field.clone(), value, quoted)],
@@ -133,7 +135,7 @@ pub(super) fn quotes(config: &Config, value: Span) -> Option<Fix> {
 /// Turns the `#` that starts a span into `//`, and likewise each one that starts a later line of it.
 pub(super) fn slashes(config: &Config, comment: Span) -> Fix {
     let (mut edits, mut at) = (Vec::new(), comment.start());
-    for line in comment.of(config.text.unwrap_or_default()).split_inclusive('\n') {
+    for line in comment.of(config.text().unwrap_or_default()).split_inclusive('\n') {
         let content = line.trim_ascii_start();
         if content.starts_with('#') {
             let hash = at + line.len() - content.len();
@@ -150,7 +152,7 @@ pub(super) fn of_printed_value(cluster: &Cluster, fault: &Fault, message: Shown)
     let refuses_quotes =
         |key: &str| ["keepalive_multiplier", "keepalive_backoff"].iter().any(|it| key.ends_with(it));
     let fix =
-        quotes(&cluster.config, fault.span).filter(|_| !fault.key.as_deref().is_some_and(refuses_quotes));
+        quotes(cluster.config(), fault.span).filter(|_| !fault.key.as_deref().is_some_and(refuses_quotes));
     let help = match fix {
         Some(_) => "put the value in plain double quotes, on one line",
         None => "set it through an `EMQX_*` variable, which the operator leaves alone",

@@ -1,6 +1,7 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, Severity};
-use crate::resource::{Part, may_be_the_same};
+use crate::resource::ApiKey;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -40,15 +41,12 @@ rule! {
 const MOST_COMPARED: usize = 100;
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    let [before, after] = [old, new].map(|cluster| cluster.emqx.spec.get("bootstrapAPIKeys"));
-    if may_be_the_same(&before, &after) {
-        return;
-    }
-    let only_in = |list: &Part<'_>, other: &Part<'_>| -> Vec<bool> {
-        let others = other.items();
+    let (Some(before), Some(after)) = (old.emqx.api_keys(), new.emqx.api_keys()) else { return };
+    // For each entry that the other list lacks, whether the manifest holds its key.
+    let only_in = |list: &[ApiKey], other: &[ApiKey]| -> Vec<bool> {
         let is_shared =
-            |entry: &Part| others.iter().take(MOST_COMPARED).any(|other| may_be_the_same(entry, other));
-        list.items().iter().take(MOST_COMPARED).filter(|entry| !is_shared(entry)).map(is_literal).collect()
+            |entry: &ApiKey| other.iter().take(MOST_COMPARED).any(|other| entry.may_be_the_same_as(other));
+        list.iter().take(MOST_COMPARED).filter(|entry| !is_shared(entry)).map(ApiKey::is_literal).collect()
     };
     let (removed, added) = (only_in(&before, &after), only_in(&after, &before));
     if removed.is_empty() && added.is_empty() {
@@ -60,12 +58,8 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let may_be_a_cure = added.is_empty() && !removed.contains(&true);
     findings.push(Finding::new(
         if may_be_the_same_keys || may_be_a_cure { Severity::Warning } else { Severity::Error },
-        &after.field,
+        &new.emqx.api_keys_field(),
         "the operator writes the API keys once, so the old keys stay valid and new ones never work",
         "leave the list as it was, and manage keys through the dashboard or its API",
     ));
-}
-
-fn is_literal(entry: &Part) -> bool {
-    !entry.has("secretRef") && entry.has("key") && entry.has("secret")
 }

@@ -1,4 +1,4 @@
-use crate::operator::Cluster;
+use crate::deployment::Cluster;
 use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -29,7 +29,7 @@ rule! {
 }
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    let (before, after) = (&old.broker, &new.broker);
+    let (before, after) = (old.broker(), new.broker());
     let is_older = after.candidates().last < before.candidates().first;
     let loses_enterprise =
         before.is_open_source() == Certainty::Never && after.is_open_source() == Certainty::Always;
@@ -40,7 +40,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             after
         );
         findings.push(Finding::warning(
-            &new.emqx.image().field,
+            &new.emqx.image.field,
             message,
             "unless this undoes a failed upgrade, export the data and start a new cluster",
         ));

@@ -1,9 +1,7 @@
-use serde_json::{Value, json};
-
-use super::replaces_cores;
-use crate::operator::{Cluster, Operator, releases};
+use crate::deployment::Cluster;
+use crate::operator::{changes, releases};
 use crate::report::{Finding, say};
-use crate::resource::{Part, may_be_the_same, same_meaning};
+use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -51,20 +49,21 @@ rule! {
 }
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    let (before, after) = (old.cores().template.claim(), new.cores().template.claim());
-    let (was_persistent, is_persistent) =
-        (old.cores().template.is_persistent(), new.cores().template.is_persistent());
+    let claim = new.emqx.template(Role::Core).claim();
+    let (was_persistent, is_persistent) = (old.cores().is_persistent, new.cores().is_persistent);
     let makes_new_set = new.operator.is(releases::BLUE_GREEN);
     if was_persistent && !is_persistent && makes_new_set {
         let message =
             "the new cores keep their data on an `emptyDir`, and lose it when they restart together";
         return findings.push(Finding::warning(
-            &after.field,
+            claim.field(),
             message,
             "keep the claim, unless the data can be lost",
         ));
     }
-    if is_same_claim(new.operator, &before, &after) || makes_new_set && replaces_cores(old, new) {
+    if changes::may_have_same_claim(&old.emqx, &new.emqx, new.operator)
+        || makes_new_set && new.replaces_cores_of(old)
+    {
         return;
     }
     let help = if makes_new_set {
@@ -76,24 +75,5 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
         "a StatefulSet's claims cannot change, so every pass of {} would end in a refusal",
         new.operator
     );
-    findings.push(Finding::error(&after.field, message, help));
-}
-
-/// Writing out what the operator or the API server fills in changes nothing.
-fn is_same_claim(operator: Operator, before: &Part, after: &Part) -> bool {
-    let filled = |claim: &Value| {
-        let mut filled = json!({"volumeMode": "Filesystem", "accessModes": ["ReadWriteOnce"]});
-        if operator.is(releases::FROM_3) {
-            filled["resources"] = json!({"requests": {"storage": "500Mi"}});
-        }
-        for (key, value) in
-            claim.as_object().into_iter().flatten().filter(|(_, value)| !same_meaning(value, &Value::Null))
-        {
-            filled[key] = value.clone();
-        }
-        filled
-    };
-    let (was, is) = (filled(before.json), filled(after.json));
-    [before, after].iter().any(|claim| claim.json.is_string())
-        || may_be_the_same(&Part::root(&was, before.reading), &Part::root(&is, after.reading))
+    findings.push(Finding::error(claim.field(), message, help));
 }

@@ -1,5 +1,6 @@
 use super::configs;
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -43,14 +44,15 @@ rule! {
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     // The webhook stores the config re-printed, in braces and over its own defaults; that compares only with its like.
-    let is_reprinted =
-        |cluster: &Cluster| cluster.config.document().is_some_and(|document| document.root_brace.is_some());
+    let is_reprinted = |cluster: &Cluster| {
+        cluster.config().document.as_ref().is_some_and(|document| document.root_brace.is_some())
+    };
     if is_reprinted(old) == is_reprinted(new)
         && configs(old, new).is_some_and(|(before, after)| before != after)
     {
         let message = say!("{} refuses any change to the config of a running cluster", new.operator);
         findings.push(Finding::error(
-            &new.config.field,
+            &new.config().field,
             message,
             "change it through the dashboard, or with an `EMQX_*` variable",
         ));

@@ -1,10 +1,11 @@
 use super::configs;
-use super::read_only_root_changed::read_only_roots;
-use crate::broker::builds_with;
-use crate::hocon::Node;
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::{changes, releases};
 use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
+
+use crate::broker::builds_with;
+use crate::hocon::Node;
 
 rule! {
     /// Deleting a key from the config does not undo it.
@@ -38,12 +39,10 @@ rule! {
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let Some((before, after)) = configs(old, new) else { return };
     // A key that stopped the broker from booting never ran, and deleting it is the cure.
-    let Some(boot) = old.cores().boot.as_ref().filter(|boot| boot.loads()) else { return };
+    let Some(boot) = Some(&old.cores().node.boot).filter(|boot| boot.loads()) else { return };
     let was_read = |root: &str| !builds_with(&[root.to_owned()], boot.tables.builds).is_empty();
-    let replaces = new.emqx.spec.json["config"]["mode"]
-        .as_str()
-        .is_some_and(|mode| mode.eq_ignore_ascii_case("replace"));
-    let read_only = read_only_roots(new);
+    let replaces = new.emqx.replaces_config_roots();
+    let read_only = changes::read_only_roots(new.operator, new.broker());
     let running = new.cores().config();
     let mut roots = before.fields().filter(|(root, _)| {
         !(read_only.contains(root) || replaces && after.get(root).is_some()) && was_read(root)
@@ -53,13 +52,13 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     }) else {
         return;
     };
-    if let Some(key) = old.config.stray_key(&key, node.key_span()) {
+    if let Some(key) = old.config().stray_key(&key, node.key_span()) {
         let message = say!(
             "`{}` is gone from the config, but an update only overlays the running one, so it stays in force",
             key
         );
         let help = "set it to the value that you want, or use `config.mode: Replace` and keep its root";
-        findings.push(Finding::warning(&new.config.field, message, help).with_key(&key));
+        findings.push(Finding::warning(&new.config().field, message, help).with_key(&key));
     }
 }
 

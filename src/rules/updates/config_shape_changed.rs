@@ -1,8 +1,9 @@
 use std::mem::discriminant;
 
 use super::configs;
+use crate::deployment::Cluster;
 use crate::hocon::{Node, Segment, Value};
-use crate::operator::{Cluster, releases};
+use crate::operator::releases;
 use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
@@ -51,13 +52,13 @@ struct Comparison<'c> {
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     // A stored text that the operator could not use never became the one that it compares with.
-    let Some((before, after)) = configs(old, new).filter(|_| old.config.obstacle().is_none()) else { return };
+    let Some((before, after)) = configs(old, new).filter(|_| !old.delivery.is_stopped()) else { return };
     let mut comparison = Comparison::default();
     comparison.compare(before, after);
     let Some((mut steps, node)) = comparison.reshaped else { return };
     steps.reverse();
     let span = node.key_span();
-    let key = new.config.stray_key(&steps.join("."), span);
+    let key = new.config().stray_key(&steps.join("."), span);
     let (severity, verb) = if comparison.has_other_changes {
         (Severity::Warning, "may crash")
     } else {
@@ -71,7 +72,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
         new.operator
     );
     let help = "remove the setting in one update and add it in the next, or upgrade to 2.2.16";
-    let finding = Finding::new(severity, &new.config.field, message, help).with_span(span);
+    let finding = Finding::new(severity, &new.config().field, message, help).with_span(span);
     findings.push(finding.with_shown_key(key));
 }
 

@@ -1,6 +1,7 @@
 use super::configs;
+use crate::deployment::Cluster;
 use crate::hocon::{Node, Value};
-use crate::operator::{Cluster, releases};
+use crate::operator::releases;
 use crate::report::{Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
@@ -46,17 +47,21 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
                 (Some(was), Some(is)) => {
                     (was.trim_matches('"') != is.trim_matches('"')).then_some(Severity::Error)
                 }
-                _ => before.is_none_or(|(_, was)| was.json != entry.json).then_some(Severity::Warning),
+                _ => before
+                    .is_none_or(|(_, was)| {
+                        !entry.has_source_of(was) || was.value().as_written != entry.value().as_written
+                    })
+                    .then_some(Severity::Warning),
             };
         let message = "with another `EMQX_NODE__COOKIE` the new pods cannot join the running ones, and start without their data";
         return findings.extend(severity.map(|severity| {
-            Finding::new(severity, &entry.field, message, "keep the cookie that is in use")
+            Finding::new(severity, entry.field(), message, "keep the cookie that is in use")
         }));
     }
     if before.is_some() {
         let message = "without `EMQX_NODE__COOKIE` the new pods use the operator's cookie, and may not join the running ones";
         return findings.push(Finding::warning(
-            &new.cores().template.spec.field.key("env"),
+            &new.cores().pod.spec_field("env"),
             message,
             "keep the cookie that is in use",
         ));
@@ -77,7 +82,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             KEY
         );
         findings.push(
-            Finding::new(severity, &new.config.field, message, "leave it as it was, or remove it")
+            Finding::new(severity, &new.config().field, message, "leave it as it was, or remove it")
                 .with_key(KEY)
                 .with_span(is.key_span()),
         );

@@ -1,5 +1,6 @@
 use crate::broker::Listener;
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Certainty, Finding, Severity, say};
 use crate::rules::{Check, Rule};
 
@@ -65,6 +66,6 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let message = say!("`{}` moves the API from {} to {}; {} {}", after.key, was, is, new.operator, outcome);
     let help = "keep the bind, and map another port to it in `dashboardServiceTemplate`";
     findings.push(
-        Finding::new(severity, &new.config.field, message, help).with_key(after.key).with_span(after.span),
+        Finding::new(severity, &new.config().field, message, help).with_key(after.key).with_span(after.span),
     );
 }

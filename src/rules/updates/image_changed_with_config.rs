@@ -1,6 +1,7 @@
 use crate::broker;
+use crate::deployment::Cluster;
 use crate::hocon::Origin;
-use crate::operator::{Cluster, releases};
+use crate::operator::releases;
 use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -32,18 +33,23 @@ rule! {
 }
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    let boots = |cluster: &Cluster| cluster.cores().boot.as_ref().is_some_and(broker::Boot::loads);
-    if old.broker == new.broker || old.config.text == new.config.text || !boots(old) || !boots(new) {
+    let boots = |cluster: &Cluster| cluster.config().root().is_some() && cluster.cores().node.boot.loads();
+    if old.broker() == new.broker()
+        || old.config().text() == new.config().text()
+        || !boots(old)
+        || !boots(new)
+    {
         return;
     }
     let config_first = new.operator.is(releases::CONFIG_BEFORE_PODS);
     let (config, pods) = if config_first { (new, old) } else { (old, new) };
-    let Some(root) = config.config.root() else { return };
-    let boot =
-        broker::boot(&pods.broker, root.clone(), &pods.cores().env.variables, &mut { config.config.budget });
+    let Some(root) = config.config().root() else { return };
+    let boot = broker::boot(pods.broker(), root.clone(), &pods.cores().node.variables, &mut {
+        config.config().budget
+    });
     for fault in boot.faults.iter().filter(|fault| fault.kind.is_fatal() && !fault.kind.rests_on_absence()) {
         let Origin::Text { key: span, .. } = fault.origin else { continue };
-        let Some(key) = config.config.stray_key(&fault.key, Some(span)) else { continue };
+        let Some(key) = config.config().stray_key(&fault.key, Some(span)) else { continue };
         // A live update leaves these roots out.
         let is_sent = !config_first
             || !matches!(
@@ -54,7 +60,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
         else {
             continue;
         };
-        let (operator, broker) = (new.operator, pods.broker);
+        let (operator, broker) = (new.operator, pods.broker());
         let (message, help) = if config_first {
             (
                 say!(
@@ -72,13 +78,8 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             )
         };
         return findings.push(
-            Finding::new(
-                severity,
-                &new.emqx.image().field,
-                say!("{}, so the roll-out stalls", message),
-                help,
-            )
-            .with_key(&fault.key),
+            Finding::new(severity, &new.emqx.image.field, say!("{}, so the roll-out stalls", message), help)
+                .with_key(&fault.key),
         );
     }
 }

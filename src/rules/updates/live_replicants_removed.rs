@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, say};
 use crate::resource::Role;
 use crate::rules::{Check, Rule};
@@ -33,14 +34,14 @@ rule! {
 }
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    let template = new.emqx.template(Role::Replicant).whole;
-    if old.replicants().is_some() && !template.is_set() {
+    let template = new.emqx.template(Role::Replicant);
+    if old.deployment.replicants().is_some() && !template.is_written() {
         let message = say!(
             "{} leaves the running replicants behind, unmanaged, when their template is removed",
             new.operator
         );
         findings.push(Finding::error(
-            &template.field,
+            template.field(),
             message,
             "set `replicas: 0` first, and remove the template once they are gone",
         ));

@@ -16,10 +16,9 @@ mod replicant_template_removed;
 mod service_field_immutable;
 mod single_node_rollout;
 
-use super::Rule;
+use crate::deployment::Cluster;
 use crate::hocon::Node;
-use crate::operator::{Cluster, releases};
-use crate::resource::{same_meaning, same_meaning_but};
+use crate::rules::Rule;
 
 pub(super) const RULES: &[Rule] = &[
     replicant_template_removed::RULE,
@@ -41,28 +40,5 @@ pub(super) const RULES: &[Rule] = &[
 
 /// Both configs as written. If either does not parse, nothing can be said of a change to it.
 fn configs<'c>(old: &'c Cluster, new: &'c Cluster) -> Option<(&'c Node, &'c Node)> {
-    old.config.root().zip(new.config.root())
-}
-
-/// Whether the update changes the cores' pod template, which replaces the pods.
-fn replaces_cores(old: &Cluster, new: &Cluster) -> bool {
-    const IN_THE_POD: [&str; 5] =
-        ["image", "imagePullPolicy", "imagePullSecrets", "serviceAccountName", "clusterDomain"];
-    const NOT_IN_THE_POD: [&str; 5] =
-        ["replicas", "minAvailable", "maxUnavailable", "volumeClaimTemplates", "persistentVolumeClaimSpec"];
-    let (before, after) = (&old.cores().template, &new.cores().template);
-    let differs = |key: &&str| match *key {
-        "clusterDomain" => old.emqx.cluster_domain() != new.emqx.cluster_domain(),
-        _ => !same_meaning(&old.emqx.spec.json[key], &new.emqx.spec.json[key]),
-    };
-    let not_on_pods: &[&str] = if new.operator.is(releases::KEEPS_ANNOTATIONS_OFF_PODS) {
-        &["name", "annotations"]
-    } else {
-        &["name"]
-    };
-    IN_THE_POD.iter().any(differs)
-        || before.is_persistent() != after.is_persistent()
-        || old.cores().ports != new.cores().ports
-        || !same_meaning_but(&before.whole.json["metadata"], &after.whole.json["metadata"], not_on_pods)
-        || !same_meaning_but(before.spec.json, after.spec.json, &NOT_IN_THE_POD)
+    old.config().root().zip(new.config().root())
 }

@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
+use crate::broker::files::{FileUse, NamedFile};
+use crate::deployment::{BrokerPods, Cluster};
 use crate::hocon::Origin;
-use crate::operator::files::{self, FileUse, Mounts, NamedFile};
-use crate::operator::{Cluster, Pods, releases};
+use crate::operator::releases;
 use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -68,7 +69,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
         );
         Finding::new(
             severity,
-            &new.config.field,
+            &new.config().field,
             message,
             "add the mount in one update, and the config in the next",
         )
@@ -78,7 +79,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             operator,
             path
         );
-        let field = new.emqx.template(lacking.role).spec.field.key("extraVolumeMounts");
+        let field = lacking.pod.spec_field(lacking.pod.keys.main.mounts);
         Finding::new(
             severity,
             &field,
@@ -93,22 +94,22 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
 fn stranded_file<'c, 'a>(
     config: &Cluster,
     other: &'c Cluster<'a>,
-) -> Option<(NamedFile, &'c Pods<'a>, Certainty)> {
-    other.config.root()?;
-    other.pods.iter().find_map(|lacking| {
-        let own = config.pods.iter().find(|pods| pods.role == lacking.role)?;
+) -> Option<(NamedFile, &'c BrokerPods<'a>, Certainty)> {
+    other.config().root()?;
+    other.deployment.pods.iter().find_map(|lacking| {
+        let own = config.deployment.pods_of(lacking.role)?;
         // A file that both revisions name is simply not mounted, which another rule reports.
         let mut shared = BTreeSet::new();
-        shared.extend(files::named_by(lacking).into_iter().map(|file| file.path));
+        shared.extend(lacking.named_files().into_iter().map(|file| file.path));
         let is_needed = |file: &NamedFile| {
             !matches!(file.origin, Origin::Variable(_))
                 && !matches!(file.usage, FileUse::Secret | FileUse::UnusedAuthorities)
                 && !shared.contains(&file.path)
         };
-        let (own_mounts, other_mounts) = (Mounts::of(config, own), Mounts::of(other, lacking));
-        files::named_by(own).into_iter().filter(is_needed).find_map(|file| {
-            let certainty = other_mounts.lack(&file.path);
-            (certainty != Certainty::Never && own_mounts.lack(&file.path) == Certainty::Never)
+        let (own_files, other_files) = (config.deployment.files_of(own), other.deployment.files_of(lacking));
+        own.named_files().into_iter().filter(is_needed).find_map(|file| {
+            let certainty = other_files.lack(&file.path);
+            (certainty != Certainty::Never && own_files.lack(&file.path) == Certainty::Never)
                 .then_some((file, lacking, certainty))
         })
     })

@@ -1,9 +1,10 @@
-use super::{configs, replaces_cores};
-use crate::broker::releases::REFUSES_READ_ONLY_ROOTS;
-use crate::hocon::{Node, Value};
-use crate::operator::{Cluster, releases};
-use crate::report::{Certainty, Finding, say};
+use super::configs;
+use crate::deployment::Cluster;
+use crate::operator::{changes, releases};
+use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
+
+use crate::hocon::{Node, Value};
 
 rule! {
     /// A change to a root that is read only at boot takes no effect yet.
@@ -37,25 +38,12 @@ rule! {
     Rule::new("read-only-root-changed", Check::Change(check)).on(releases::BLUE_GREEN)
 }
 
-/// The roots that a live update leaves out.
-pub(super) fn read_only_roots(cluster: &Cluster) -> Vec<&'static str> {
-    let mut roots = vec!["node", "cluster", "rpc"];
-    if cluster.operator.is(releases::SERIES_2_3) {
-        roots.extend(["durable_sessions", "durable_storage"]);
-    } else if cluster.operator.is(releases::CUTS_DASHBOARD_FROM_UPDATES)
-        || cluster.broker.is_in(REFUSES_READ_ONLY_ROOTS) == Certainty::Always
-    {
-        roots.push("dashboard");
-    }
-    roots
-}
-
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     let Some((before, after)) = configs(old, new) else { return };
-    if new.operator.is(releases::CONFIG_BEFORE_PODS) && replaces_cores(old, new) {
+    if new.operator.is(releases::CONFIG_BEFORE_PODS) && new.replaces_cores_of(old) {
         return;
     }
-    for root in read_only_roots(new) {
+    for &root in changes::read_only_roots(new.operator, new.broker()) {
         // These have rules of their own, or can change on a running cluster.
         let is_exempt = |key: &str| {
             matches!((root, key), ("node", "cookie") | ("dashboard", "listeners") | ("cluster", "links"))
@@ -72,7 +60,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             let help =
                 "restart the pods afterwards, or set it with an `EMQX_*` variable, which replaces them";
             findings.push(
-                Finding::warning(&new.config.field, message, help)
+                Finding::warning(&new.config().field, message, help)
                     .with_key(root)
                     .with_span(changed.key_span()),
             );

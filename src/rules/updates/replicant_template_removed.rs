@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Finding, say};
 use crate::resource::Role;
 use crate::rules::{Check, Rule};
@@ -41,14 +42,14 @@ rule! {
 }
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    let template = new.emqx.template(Role::Replicant).whole;
-    if old.replicants().is_some() && !template.is_set() {
+    let template = new.emqx.template(Role::Replicant);
+    if old.deployment.replicants().is_some() && !template.is_written() {
         let message = say!(
             "removing the template of running replicants crashes {} for every cluster that it manages",
             new.operator
         );
         findings.push(Finding::error(
-            &template.field,
+            template.field(),
             message,
             "upgrade the operator to 2.2.12, scale to 0, and then remove it",
         ));

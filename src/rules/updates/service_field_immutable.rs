@@ -1,6 +1,7 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::kubernetes::ServiceSpec;
+use crate::operator::releases;
 use crate::report::Finding;
-use crate::resource::ServiceTemplate;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -42,10 +43,9 @@ rule! {
 }
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    for after in new.services().map(|service| &service.template) {
-        if let Some(before) =
-            old.services().map(|service| &service.template).find(|before| before.kind == after.kind)
-        {
+    for route in new.deployment.routes() {
+        if let Some(stored) = old.deployment.route(route.kind) {
+            let (before, after) = (&stored.service.spec, &route.service.spec);
             findings.extend(class(new, before, after));
             findings.extend(address(new, before, after));
             findings.extend(leaves_headless(new, before, after));
@@ -54,22 +54,22 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     }
 }
 
-fn class(new: &Cluster, before: &ServiceTemplate, after: &ServiceTemplate) -> Option<Finding> {
-    let [was, is] = [before, after].map(|template| template.spec.get("loadBalancerClass"));
+fn class(new: &Cluster, before: &ServiceSpec, after: &ServiceSpec) -> Option<Finding> {
+    let [was, is] = [before, after].map(|spec| spec.load_balancer_class());
     if !before.is_load_balancer()
         || !after.is_load_balancer()
-        || was.json == is.json
-        || was.is_unknown()
-        || is.is_unknown()
+        || was.as_written == is.as_written
+        || was.is_left_to_flux()
+        || is.is_left_to_flux()
     {
         return None;
     }
     let required = new.settings.load_balancer_class.as_deref();
     let help = "keep the class, or make the Service a ClusterIP for one update";
-    match was.text() {
+    match was.value {
         // Giving up the required class is `load-balancer-class`'s finding, and taking it on is what that rule asks for.
         Some(was) if Some(was) == required => None,
-        None if is.text() == required => None,
+        None if is.value == required => None,
         Some(_) => Some(Finding::error(
             &is.field,
             "a LoadBalancer's class cannot change, so the API server refuses the operator's update",
@@ -83,9 +83,9 @@ fn class(new: &Cluster, before: &ServiceTemplate, after: &ServiceTemplate) -> Op
     }
 }
 
-fn address(new: &Cluster, before: &ServiceTemplate, after: &ServiceTemplate) -> Option<Finding> {
-    let is = after.spec.get("clusterIP");
-    let (was, wanted) = (before.spec.get("clusterIP").text()?, is.text()?);
+fn address(new: &Cluster, before: &ServiceSpec, after: &ServiceSpec) -> Option<Finding> {
+    let is = after.cluster_ip();
+    let (was, wanted) = (before.cluster_ip().value?, is.value?);
     let help = "keep the address, or delete the Service so that the operator makes it again";
     (!was.is_empty() && !wanted.is_empty() && was != wanted).then(|| {
         if after.service_type() == Some("ClusterIP") && new.operator.is(releases::KEEPS_CLUSTER_IP) {
@@ -104,29 +104,25 @@ fn address(new: &Cluster, before: &ServiceTemplate, after: &ServiceTemplate) -> 
     })
 }
 
-fn leaves_headless(new: &Cluster, before: &ServiceTemplate, after: &ServiceTemplate) -> Option<Finding> {
+fn leaves_headless(new: &Cluster, before: &ServiceSpec, after: &ServiceSpec) -> Option<Finding> {
     // A template that still says `None` is refused for that alone.
-    let is_refused = before.spec.json["clusterIP"] == "None"
+    let is_refused = before.cluster_ip().value == Some("None")
         && !before.is_external()
         && after.is_external()
-        && !after.spec.has("clusterIP");
+        && !after.cluster_ip().is_set;
     (is_refused && new.operator.is(releases::SERIES_2_2)).then(|| {
         Finding::error(
-            &after.spec.field.key("type"),
+            &after.field("type"),
             "the live Service is headless and stays so, so the API server refuses the operator's update",
             "delete the Service once this is stored, so that the operator makes it again",
         )
     })
 }
 
-fn health_check_port(before: &ServiceTemplate, after: &ServiceTemplate) -> Option<Finding> {
-    let port_of = |template: &ServiceTemplate| {
-        let has_one = template.is_load_balancer() && template.spec.json["externalTrafficPolicy"] == "Local";
-        template.spec.json["healthCheckNodePort"].as_i64().filter(|&port| has_one && port != 0)
-    };
-    (port_of(before)? != port_of(after)?).then(|| {
+fn health_check_port(before: &ServiceSpec, after: &ServiceSpec) -> Option<Finding> {
+    (before.health_check_port()? != after.health_check_port()?).then(|| {
         Finding::error(
-            &after.spec.field.key("healthCheckNodePort"),
+            &after.field("healthCheckNodePort"),
             "this port cannot change, so the API server refuses the operator's update",
             "keep the port, or delete the Service so that the operator makes it again",
         )

@@ -1,7 +1,7 @@
-use super::replaces_cores;
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::Finding;
-use crate::rules::pairings::lacks_license;
+use crate::rules::images::lacks_license;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -40,12 +40,12 @@ rule! {
 }
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    if new.nodes() != Some(1) || old.nodes() == Some(0) || !replaces_cores(old, new) {
+    if new.deployment.size() != Some(1) || old.deployment.size() == Some(0) || !new.replaces_cores_of(old) {
         return;
     }
     if let Some(severity) = lacks_license(new).severity() {
-        let (before, after) = (old.emqx.image(), new.emqx.image());
-        let field = if before.json == after.json { &new.cores().template.whole.field } else { &after.field };
+        let (before, after) = (&old.emqx.image, &new.emqx.image);
+        let field = if before.as_written == after.as_written { &new.cores().pod.field } else { &after.field };
         let message = "this roll-out joins a second node to the first, which the built-in license forbids, so it stalls";
         let help = "set `license.key` first (`evaluation` will do), or delete the old StatefulSet when the new one appears";
         findings.push(Finding::new(severity, field, message, help).with_key("license.key"));

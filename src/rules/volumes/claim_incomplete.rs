@@ -1,6 +1,5 @@
-use serde_json::json;
-
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Edit, Finding, Fix, say};
 use crate::rules::{Check, Rule};
 
@@ -39,25 +38,20 @@ rule! {
 const ACCESS_MODES: [&str; 4] = ["ReadWriteOnce", "ReadWriteOncePod", "ReadWriteMany", "ReadOnlyMany"];
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let claim = cluster.cores().template.claim();
-    if !cluster.cores().template.has_claim() || !claim.json.is_object() {
-        return;
-    }
+    let Some(claim) = cluster.cores().pod.claim.as_ref().filter(|claim| claim.is_readable()) else { return };
     let message =
         |fault: &'static str| say!("the claim {}, so the API server refuses it and no pod is made", fault);
-    let (modes, size) = (claim.get("accessModes"), claim.at("resources.requests.storage"));
-    if modes.is_empty() && !cluster.operator.is(releases::DEFAULTS_ACCESS_MODES) {
-        let fix = Fix::at_admission(
-            "set ReadWriteOnce",
-            vec![Edit::Set(modes.field.clone(), json!([ACCESS_MODES[0]]))],
-        );
+    let (field, modes) = claim.access_modes();
+    if modes.is_none() && !cluster.operator.is(releases::DEFAULTS_ACCESS_MODES) {
+        let fix =
+            Fix::at_admission("set ReadWriteOnce", vec![Edit::Set(field.clone(), ACCESS_MODES[..1].into())]);
         findings.push(
-            Finding::error(&modes.field, message("has no access mode"), "add `accessModes: [ReadWriteOnce]`")
+            Finding::error(&field, message("has no access mode"), "add `accessModes: [ReadWriteOnce]`")
                 .with_fix(fix),
         );
     }
     for mode in
-        modes.items().iter().filter(|mode| mode.text().is_some_and(|mode| !ACCESS_MODES.contains(&mode)))
+        modes.iter().flatten().filter(|mode| mode.value.is_some_and(|mode| !ACCESS_MODES.contains(&mode)))
     {
         findings.push(Finding::error(
             &mode.field,
@@ -65,9 +59,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             "write `ReadWriteOnce`",
         ));
     }
-    if size.is_empty() {
+    if let Some(size) = claim.missing_size() {
         findings.push(Finding::error(
-            &size.field,
+            &size,
             message("has no size"),
             "add `resources: {requests: {storage: 5Gi}}`, or the size you need",
         ));

@@ -1,4 +1,5 @@
-use crate::operator::{Cluster, releases};
+use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::{Edit, Finding, Fix, say};
 use crate::rules::{Check, Rule};
 
@@ -42,18 +43,15 @@ rule! {
 }
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let claim = cluster.cores().template.claim();
-    let (mode, help) = (claim.get("volumeMode"), "set `volumeMode: Filesystem`");
-    if mode.text().is_some_and(|mode| mode != "Filesystem") {
+    let Some(claim) = &cluster.cores().pod.claim else { return };
+    let (mode, help) = (claim.volume_mode(), "set `volumeMode: Filesystem`");
+    if mode.value.is_some_and(|mode| mode != "Filesystem") {
         findings.push(Finding::error(
             &mode.field,
             "the data directory needs a filesystem, so no pod starts",
             help,
         ));
-    } else if !mode.is_set()
-        && claim.json.is_object()
-        && !claim.is_empty()
-        && cluster.operator.is(releases::LOOPS_WITHOUT_VOLUME_MODE)
+    } else if !mode.is_set && claim.is_readable() && cluster.operator.is(releases::LOOPS_WITHOUT_VOLUME_MODE)
     {
         let message = say!(
             "without `volumeMode`, {} updates the StatefulSet in a loop, and gets no further",

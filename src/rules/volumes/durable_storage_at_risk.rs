@@ -1,5 +1,6 @@
+use crate::deployment::Cluster;
 use crate::hocon::Node;
-use crate::operator::{Cluster, releases};
+use crate::operator::releases;
 use crate::report::{Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -43,8 +44,8 @@ const SWITCH: &str = "durable_sessions.enable";
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let cores = cluster.cores();
     let Some((key, switch)) = cores.config().and_then(enabling_switch) else { return };
-    let Some(place) = cluster.place(cores, switch.origin) else { return };
-    let (risk, help) = if !cores.template.is_persistent() {
+    let Some(place) = cores.node.place(switch.origin) else { return };
+    let (risk, help) = if !cores.is_persistent {
         (
             "the cores have no `volumeClaimTemplates`, so the data goes with each pod".into(),
             "give the cores a claim, and use operator 2.3 or later",

@@ -1,8 +1,8 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use crate::operator::files::{self, FileUse, Mounts, NamedFile};
-use crate::operator::{Cluster, Place};
+use crate::broker::files::{FileUse, NamedFile};
+use crate::deployment::{Deployment, Place};
 use crate::report::{About, Certainty, Finding, Fingerprint, Severity, Shown, say};
 use crate::resource::Role;
 use crate::rules::{Check, Rule};
@@ -43,7 +43,7 @@ rule! {
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx/issues/12253>
-    Rule::new("file-not-mounted", Check::Cluster(check))
+    Rule::new("file-not-mounted", Check::Deployment(check))
 }
 
 /// One forgotten mount is one finding, however many files were to be on it.
@@ -57,15 +57,15 @@ struct Directory {
     faults: Vec<Fingerprint>,
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
     let (mut directories, mut positions) = (Vec::<Directory>::new(), BTreeMap::new());
-    for pods in &cluster.pods {
-        let mounts = LazyCell::new(|| Mounts::of(cluster, pods));
-        let mut named = files::named_by(pods);
+    for pods in &deployment.pods {
+        let files = LazyCell::new(|| deployment.files_of(pods));
+        let mut named = pods.named_files();
         let unused: Vec<_> = named.extract_if(.., |file| file.usage == FileUse::UnusedAuthorities).collect();
         for file in named.into_iter().chain(unused) {
-            let Some(place) = cluster.place(pods, file.origin) else { continue };
-            let Some(severity) = mounts.lack(&file.path).and(outcome(file.usage).1).severity() else {
+            let Some(place) = pods.node.place(file.origin) else { continue };
+            let Some(severity) = files.lack(&file.path).and(outcome(file.usage).1).severity() else {
                 continue;
             };
             let fault = Fingerprint::of((pods.role, &file.path));
@@ -85,7 +85,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             }
         }
     }
-    findings.extend(directories.into_iter().map(|directory| finding(cluster, directory)));
+    findings.extend(directories.into_iter().map(|directory| finding(deployment, directory)));
 }
 
 fn outcome(usage: FileUse) -> (&'static str, Certainty) {
@@ -97,9 +97,14 @@ fn outcome(usage: FileUse) -> (&'static str, Certainty) {
     }
 }
 
-fn finding(cluster: &Cluster, Directory { file, severity, place, lacking, faults }: Directory) -> Finding {
-    let templates =
-        Shown::listed(lacking.into_iter().map(|role| cluster.emqx.template(role).whole.field), "and");
+fn finding(
+    deployment: &Deployment,
+    Directory { file, severity, place, lacking, faults }: Directory,
+) -> Finding {
+    let templates = Shown::listed(
+        lacking.into_iter().filter_map(|role| Some(&deployment.pods_of(role)?.pod.field)),
+        "and",
+    );
     let (path, key) = (Shown::name(&file.path), place.name(&file.key));
     let message = say!(
         "no mount in {} provides `{}`, which {} names, so {}",

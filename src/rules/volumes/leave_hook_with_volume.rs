@@ -1,4 +1,4 @@
-use crate::operator::Cluster;
+use crate::deployment::BrokerPods;
 use crate::report::Finding;
 use crate::rules::{Check, Rule};
 
@@ -35,22 +35,15 @@ rule! {
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/419>
-    Rule::new("leave-hook-with-volume", Check::Cluster(check))
+    Rule::new("leave-hook-with-volume", Check::Pod(check))
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let template = &cluster.cores().template;
-    let Some(command) = template.spec.json["lifecycle"]["preStop"]["exec"]["command"].as_array() else {
-        return;
-    };
-    let words: Vec<&str> = command
-        .iter()
-        .filter_map(|argument| argument.as_str())
-        .flat_map(|line| line.split([' ', '\n', ';']))
-        .collect();
-    if template.is_persistent() && words.windows(2).any(|pair| pair == ["cluster", "leave"]) {
+fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
+    let Some((hook, command)) = pods.pod.main.pre_stop_command() else { return };
+    let words: Vec<&str> = command.flat_map(|line| line.split([' ', '\n', ';'])).collect();
+    if pods.is_persistent && words.windows(2).any(|pair| pair == ["cluster", "leave"]) {
         findings.push(Finding::warning(
-            &template.spec.at("lifecycle.preStop").field,
+            &hook,
             "cores that leave the cluster whenever they stop can fail to start again from their stored data",
             "remove the hook",
         ));

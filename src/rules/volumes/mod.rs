@@ -12,7 +12,7 @@ mod read_only_root_filesystem;
 mod volume_name_taken;
 mod volume_without_fs_group;
 
-use super::Rule;
+use crate::rules::Rule;
 
 pub(super) const RULES: &[Rule] = &[
     file_not_mounted::RULE,

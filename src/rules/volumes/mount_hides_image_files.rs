@@ -1,11 +1,10 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
-use std::ops::Deref;
 
-use crate::operator::files::{self, Mounts};
-use crate::operator::{Cluster, Pods, layout};
+use crate::broker::files::HOME;
+use crate::deployment::BrokerPods;
+use crate::kubernetes::{Mount, MountedFiles, is_within};
 use crate::report::{Certainty, Finding, Severity, Shown, say};
-use crate::resource::Part;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -38,88 +37,84 @@ rule! {
     ///       extraVolumeMounts:
     ///         - {name: acl, mountPath: /opt/emqx/etc/acl.conf, subPath: acl.conf}
     /// ```
-    Rule::new("mount-hides-image-files", Check::Cluster(check))
+    Rule::new("mount-hides-image-files", Check::Pod(check))
 }
 
 const ONE_FILE: &str = "mount single files with `subPath`, or mount it elsewhere and point the config there";
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for pods in &cluster.pods {
-        let projections = LazyCell::new(|| pods.template.projections());
-        let needs = LazyCell::new(|| Needs::of(cluster, pods));
-        for mount in pods.template.mounts().iter().filter(|mount| {
-            projections.contains(&mount.json["name"].as_str())
-                && !mount.has("subPath")
-                && !mount.has("subPathExpr")
-        }) {
-            let Some(path) = mount.get("mountPath").text().map(|path| path.trim_end_matches('/')) else {
-                continue;
-            };
-            if let Some((severity, outcome)) = harm(pods, &needs, mount, path) {
-                findings.push(Finding::new(
-                    severity,
-                    &mount.field,
-                    say!("a volume at `{}` {}", Shown::name(path), outcome),
-                    ONE_FILE,
-                ));
-            }
+fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
+    // Anywhere else, a mount can hide only a file that the config names.
+    let may_hide = |path: &&str| is_within(path, HOME) || path.contains('.');
+    let volumes = LazyCell::new(|| Volumes::of(pods));
+    for mount in pods.pod.main.mounts.iter().filter(|mount| mount.is_of_whole_volume()) {
+        let Some(path) = mount.path().map(|path| path.trim_end_matches('/')).filter(may_hide) else {
+            continue;
+        };
+        if let Some((severity, outcome)) = volumes.harm(pods, mount, path) {
+            findings.push(Finding::new(
+                severity,
+                mount.field(),
+                say!("a volume at `{}` {}", Shown::name(path), outcome),
+                ONE_FILE,
+            ));
         }
     }
 }
 
-struct Needs<'a> {
-    mounts: Mounts<'a>,
+/// What the mounts provide, and what the broker needs of them.
+struct Volumes<'a> {
+    mounted: MountedFiles<'a>,
     named_files: BTreeSet<String>,
     uses_stock_certificate: bool,
 }
 
-impl<'a> Needs<'a> {
-    fn of(cluster: &Cluster, pods: &Pods<'a>) -> Self {
+impl<'a> Volumes<'a> {
+    fn of(pods: &BrokerPods<'a>) -> Self {
         let mut named_files = BTreeSet::new();
-        named_files.extend(files::named_by(pods).into_iter().map(|file| file.path));
+        named_files.extend(pods.named_files().into_iter().map(|file| file.path));
         Self {
-            mounts: Mounts::of(cluster, pods),
+            mounted: MountedFiles::of(&pods.pod),
             named_files,
             uses_stock_certificate: uses_stock_certificate(pods),
         }
     }
+
+    fn harm(&self, pods: &BrokerPods, mount: &Mount, path: &str) -> Option<(Severity, &'static str)> {
+        self.mounted.is_projection(mount).then_some(())?;
+        let uses_stock_acl =
+            || pods.config().is_some_and(|config| config.at("authorization.sources").is_none());
+        Some(match path.strip_prefix(HOME) {
+            Some("" | "/bin" | "/lib" | "/releases") => {
+                (Severity::Error, "hides the broker itself, so no pod starts")
+            }
+            Some("/etc") if self.mounted.leaves_out(mount.volume()?, "vm.args") => {
+                (Severity::Error, "hides `vm.args`, so no pod starts")
+            }
+            Some("/etc") => (
+                Severity::Warning,
+                "hides `vm.args` and the stock certificates, so no pod starts unless it has its own",
+            ),
+            Some("/data/configs" | "/data/mnesia") => {
+                (Severity::Error, "is read-only where the broker writes at boot, so no pod starts")
+            }
+            Some(file @ ("/etc/acl.conf" | "/etc/vm.args"))
+                if file != "/etc/acl.conf" || uses_stock_acl() =>
+            {
+                (Severity::Error, "is a directory where the broker needs a file, so no pod starts")
+            }
+            Some("/etc/certs") if self.uses_stock_certificate => (
+                Severity::Warning,
+                "hides the stock `cert.pem` and `key.pem`, which a TLS listener still uses",
+            ),
+            _ if path.contains('.') && self.named_files.contains(path) => {
+                (Severity::Error, "is a directory, but the config names it as a file")
+            }
+            _ => return None,
+        })
+    }
 }
 
-fn harm<'a>(
-    pods: &Pods,
-    needs: &impl Deref<Target = Needs<'a>>,
-    mount: &Part,
-    path: &str,
-) -> Option<(Severity, &'static str)> {
-    let uses_stock_acl = || pods.config().is_some_and(|config| config.at("authorization.sources").is_none());
-    Some(match path.strip_prefix(layout::HOME) {
-        Some("" | "/bin" | "/lib" | "/releases") => {
-            (Severity::Error, "hides the broker itself, so no pod starts")
-        }
-        Some("/etc") if needs.mounts.leaves_out(mount.json["name"].as_str()?, "vm.args") => {
-            (Severity::Error, "hides `vm.args`, so no pod starts")
-        }
-        Some("/etc") => (
-            Severity::Warning,
-            "hides `vm.args` and the stock certificates, so no pod starts unless it has its own",
-        ),
-        Some("/data/configs" | "/data/mnesia") => {
-            (Severity::Error, "is read-only where the broker writes at boot, so no pod starts")
-        }
-        Some(file @ ("/etc/acl.conf" | "/etc/vm.args")) if file != "/etc/acl.conf" || uses_stock_acl() => {
-            (Severity::Error, "is a directory where the broker needs a file, so no pod starts")
-        }
-        Some("/etc/certs") if needs.uses_stock_certificate => {
-            (Severity::Warning, "hides the stock `cert.pem` and `key.pem`, which a TLS listener still uses")
-        }
-        _ if path.contains('.') && needs.named_files.contains(path) => {
-            (Severity::Error, "is a directory, but the config names it as a file")
-        }
-        _ => return None,
-    })
-}
-
-fn uses_stock_certificate(pods: &Pods) -> bool {
+fn uses_stock_certificate(pods: &BrokerPods) -> bool {
     let Some(config) = pods.config() else { return false };
     let mut secure = pods
         .listeners()

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
-use crate::operator::{Cluster, layout};
+use crate::deployment::BrokerPods;
+use crate::kubernetes::ContainerKind;
 use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -32,52 +33,40 @@ rule! {
     ///       extraVolumeMounts:
     ///         - {name: tls, mountPath: /mnt/tls}
     /// ```
-    Rule::new("mount-invalid", Check::Cluster(check))
+    Rule::new("mount-invalid", Check::Pod(check)).seeing_idle_pods()
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for pods in cluster.pod_sets() {
-        let volumes = pods.template.list("extraVolumes");
-        let mut known = BTreeSet::new();
-        known.extend(volumes.iter().map(|volume| volume.get("name").text()));
-        // A volume whose name is not known may be the one that a mount names.
-        let has_volume = |name| known.contains(&None) || known.contains(&Some(name));
-        let own = pods.template.mounts().into_iter().map(|mount| (mount, true));
-        let others = pods
-            .template
-            .other_containers()
-            .into_iter()
-            .flat_map(|container| container.get("volumeMounts").items());
-        let mut paths = BTreeSet::new();
-        for (part, is_brokers) in own.chain(others.map(|mount| (mount, false))) {
-            let (name, mount_path) = (part.get("name").text(), part.get("mountPath").text());
-            let path = Shown::name(mount_path.unwrap_or_default());
-            let (fault, help) =
-                if is_brokers && mount_path.is_some_and(|path| layout::mounts_path(cluster.operator, path)) {
-                    (
-                        say!("{} mounts `{}` itself", cluster.operator, path),
-                        "mount it elsewhere; the config belongs in the resource, and the data on the claim",
-                    )
-                } else if is_brokers && mount_path.is_some_and(|path| !paths.insert(path)) {
-                    (
-                        say!("`{}` is mounted twice", path),
-                        "give each mount its own path, with `subPath` for single files",
-                    )
-                } else if let Some(name) = name
-                    && !has_volume(name)
-                    && layout::makes_volume(&cluster.emqx, pods.role, cluster.operator, name) == Some(false)
-                {
-                    (
-                        say!("the {} pods have no volume named `{}`", pods.role, Shown::name(name)),
-                        "add it to this template's `extraVolumes`",
-                    )
-                } else {
-                    continue;
-                };
-            findings.push(
-                Finding::error(&part.field, say!("{}, so the API server refuses the pods", fault), help)
-                    .about_fault(help),
-            );
-        }
+fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
+    let (pod, mut volumes, mut paths) = (&pods.pod, BTreeSet::new(), BTreeSet::new());
+    let mut has_unknown_volume = false;
+    for name in pod.volumes.iter().map(|volume| volume.name().value) {
+        has_unknown_volume |= name.is_none();
+        volumes.extend(name);
+    }
+    let is_missing = |name: &&str| {
+        !has_unknown_volume && !volumes.contains(name) && pod.supplied.has_volume(name) == Some(false)
+    };
+    for (kind, mount) in
+        pod.containers().flat_map(|container| container.mounts.iter().map(|it| (container.kind, it)))
+    {
+        let (fault, help) =
+            match (mount.path().filter(|_| kind == ContainerKind::Main), mount.volume().filter(is_missing)) {
+                (Some(path), _) if pod.supplied.mount_paths.contains(&path) => (
+                    say!("{} mounts `{}` itself", pod.supplied.by, Shown::name(path)),
+                    "mount it elsewhere; the config belongs in the resource, and the data on the claim"
+                        .into(),
+                ),
+                (Some(path), _) if !paths.insert(path) => (
+                    say!("`{}` is mounted twice", Shown::name(path)),
+                    "give each mount its own path, with `subPath` for single files".into(),
+                ),
+                (_, Some(name)) => (
+                    say!("the {} pods have no volume named `{}`", pods.role, Shown::name(name)),
+                    say!("add it to this template's `{}`", pod.keys.volumes),
+                ),
+                _ => continue,
+            };
+        let message = say!("{}, so the API server refuses the pods", fault);
+        findings.push(Finding::error(mount.field(), message, help.clone()).about_fault(&*help));
     }
 }

@@ -1,7 +1,8 @@
 use std::cell::LazyCell;
 
 use crate::broker::releases::COPIED_FROM_PEERS;
-use crate::operator::{Cluster, layout};
+use crate::deployment::Deployment;
+use crate::kubernetes::{MountedFiles, is_within};
 use crate::report::{Certainty, Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -38,31 +39,35 @@ rule! {
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/1028>
-    Rule::new("read-only-data-mount", Check::Cluster(check))
+    Rule::new("read-only-data-mount", Check::Deployment(check))
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
     let has_peers =
-        if cluster.nodes().is_some_and(|nodes| nodes > 1) { Certainty::Always } else { Certainty::Maybe };
-    for pods in &cluster.pods {
-        let projections = LazyCell::new(|| pods.template.projections());
-        for mount in pods.template.mounts() {
-            let Some(path) = mount.json["mountPath"].as_str() else { continue };
+        if deployment.size().is_some_and(|nodes| nodes > 1) { Certainty::Always } else { Certainty::Maybe };
+    for pods in &deployment.pods {
+        let mounted = LazyCell::new(|| MountedFiles::of(&pods.pod));
+        for mount in &pods.pod.main.mounts {
+            let Some(path) = mount.path() else { continue };
             let Some((_, releases)) =
-                COPIED_FROM_PEERS.iter().find(|(directory, _)| layout::is_within(path, directory))
+                COPIED_FROM_PEERS.iter().find(|(directory, _)| is_within(path, directory))
             else {
                 continue;
             };
-            if let Some(severity) = cluster.broker.is_in(*releases).and(has_peers).severity().filter(|_| {
-                mount.json["readOnly"] == true || projections.contains(&mount.json["name"].as_str())
-            }) {
+            if let Some(severity) = deployment
+                .broker
+                .is_in(*releases)
+                .and(has_peers)
+                .severity()
+                .filter(|_| mount.is_marked_read_only() || mounted.is_projection(mount))
+            {
                 let message = say!(
                     "`{}` is read-only, and a node that joins crashes when it unpacks its peer's data there",
                     Shown::name(path)
                 );
                 findings.push(Finding::new(
                     severity,
-                    &mount.field,
+                    mount.field(),
                     message,
                     "mount it outside /opt/emqx/data, and point the config there",
                 ));

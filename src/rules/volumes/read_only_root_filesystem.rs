@@ -1,5 +1,5 @@
 use crate::broker::releases::WRITES_ARCHIVE_TO_DISK;
-use crate::operator::Cluster;
+use crate::deployment::Deployment;
 use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -31,22 +31,21 @@ rule! {
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx/issues/9402>
-    Rule::new("read-only-root-filesystem", Check::Cluster(check))
+    Rule::new("read-only-root-filesystem", Check::Deployment(check))
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let spec = &cluster.cores().template.spec;
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
     // A floating tag has long since moved past these releases.
-    let is_affected = cluster.broker.is_in(WRITES_ARCHIVE_TO_DISK) == Certainty::Always;
+    let is_affected = deployment.broker.is_in(WRITES_ARCHIVE_TO_DISK) == Certainty::Always;
     if is_affected
-        && cluster.nodes().is_some_and(|nodes| nodes > 1)
-        && spec.json["containerSecurityContext"]["readOnlyRootFilesystem"] == true
+        && deployment.size().is_some_and(|nodes| nodes > 1)
+        && let Some(field) = deployment.cores().pod.main.read_only_root()
     {
         findings.push(Finding::error(
-            &spec.at("containerSecurityContext.readOnlyRootFilesystem").field,
+            &field,
             say!(
                 "{} writes to its working directory when a peer joins, so every node but the first crashes",
-                cluster.broker
+                deployment.broker
             ),
             "set it to false, or use EMQX 5.0.13 or later",
         ));

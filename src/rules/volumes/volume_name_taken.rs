@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
-use crate::operator::{Cluster, layout};
-use crate::report::{Finding, Shown, names, say};
+use crate::deployment::BrokerPods;
+use crate::kubernetes::names;
+use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -29,30 +30,27 @@ rule! {
     ///       extraVolumes:
     ///         - {name: users, configMap: {name: users}}
     /// ```
-    Rule::new("volume-name-taken", Check::Cluster(check))
+    Rule::new("volume-name-taken", Check::Pod(check)).seeing_idle_pods()
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    for pods in cluster.pod_sets() {
-        let mut seen = BTreeSet::new();
-        for part in pods.template.list("extraVolumes").iter().map(|volume| volume.get("name")) {
-            let Some(name) = part.text() else { continue };
-            let is_operators =
-                layout::makes_volume(&cluster.emqx, pods.role, cluster.operator, name) == Some(true);
-            let fault = if is_operators && name.ends_with("-data") && pods.template.is_persistent() {
-                "is the data claim's name, so the claim silently replaces this volume"
-            } else if is_operators || !seen.insert(name.to_owned()) {
-                "is already a volume of the pod, so the API server refuses the pods"
-            } else if !names::is_dns_label(name) {
-                "is not a DNS label, so the API server refuses the pods"
-            } else {
-                continue;
-            };
-            findings.push(Finding::error(
-                &part.field,
-                say!("`{}` {}", Shown::name(name), fault),
-                "give it a name of its own, in lower-case letters, digits and `-`",
-            ));
-        }
+fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
+    let mut seen = BTreeSet::new();
+    for written in pods.pod.volumes.iter().map(|volume| volume.name()) {
+        let Some(name) = written.value else { continue };
+        let is_supplied = pods.pod.supplied.has_volume(name) == Some(true);
+        let fault = if is_supplied && name.ends_with("-data") && pods.is_persistent {
+            "is the data claim's name, so the claim silently replaces this volume"
+        } else if is_supplied || !seen.insert(name) {
+            "is already a volume of the pod, so the API server refuses the pods"
+        } else if !names::is_dns_label(name) {
+            "is not a DNS label, so the API server refuses the pods"
+        } else {
+            continue;
+        };
+        findings.push(Finding::error(
+            &written.field,
+            say!("`{}` {}", Shown::name(name), fault),
+            "give it a name of its own, in lower-case letters, digits and `-`",
+        ));
     }
 }

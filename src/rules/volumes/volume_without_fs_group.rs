@@ -1,4 +1,5 @@
-use crate::operator::Cluster;
+use crate::deployment::BrokerPods;
+use crate::kubernetes::ContainerKind;
 use crate::report::Finding;
 use crate::rules::{Check, Rule};
 
@@ -34,22 +35,16 @@ rule! {
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/383>
-    Rule::new("volume-without-fs-group", Check::Cluster(check))
+    Rule::new("volume-without-fs-group", Check::Pod(check))
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let template = &cluster.cores().template;
-    let runs_as_root = ["podSecurityContext", "containerSecurityContext"]
-        .iter()
-        .any(|context| template.spec.json[context]["runAsUser"] == 0);
+fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
     // An init container may well be there to change the owner.
-    if !template.has_fs_group()
-        && template.is_persistent()
-        && !runs_as_root
-        && template.list("initContainers").is_empty()
-    {
+    let is_exposed =
+        pods.is_persistent && !pods.pod.names_root() && !pods.pod.has_container(ContainerKind::Init);
+    if let Some(field) = pods.pod.missing_fs_group().filter(|_| is_exposed) {
         findings.push(Finding::warning(
-            &template.spec.at("podSecurityContext.fsGroup").field,
+            &field,
             "without `fsGroup` the broker cannot write to storage that is mounted as root, and exits",
             "set `fsGroup: 1000`, unless the platform assigns one",
         ));

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use engine::{Answer, Engine};
 
 #[derive(Debug, PartialEq)]
-enum Outcome {
+enum Decision {
     Denied,
     Defaulted,
     Admitted,
@@ -20,9 +20,9 @@ fn main() -> Result<()> {
     let engine = Engine::find()?;
     println!("Running dist/policy.wasm in {engine}.");
     for (path, mutate, expected) in [
-        ("examples/broken.yaml", false, Outcome::Denied),
-        ("examples/defaulted.yaml", true, Outcome::Defaulted),
-        ("examples/mended.yaml", false, Outcome::Admitted),
+        ("examples/broken.yaml", false, Decision::Denied),
+        ("examples/defaulted.yaml", true, Decision::Defaulted),
+        ("examples/mended.yaml", false, Decision::Admitted),
     ] {
         let settings = json!({"operatorVersion": "2.2.29", "mutate": mutate});
         let text = fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
@@ -45,11 +45,11 @@ fn creation(object: &Value) -> Value {
     })
 }
 
-fn show(answer: &Answer) -> Outcome {
+fn show(answer: &Answer) -> Decision {
     let outcome = match answer {
-        Answer { allowed: false, .. } => Outcome::Denied,
-        Answer { patch, .. } if patch.is_empty() => Outcome::Admitted,
-        _ => Outcome::Defaulted,
+        Answer { allowed: false, .. } => Decision::Denied,
+        Answer { patch, .. } if patch.is_empty() => Decision::Admitted,
+        _ => Decision::Defaulted,
     };
     println!("  {outcome:?}");
     answer.message.lines().for_each(|line| println!("  error: {line}"));

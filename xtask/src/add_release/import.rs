@@ -16,18 +16,18 @@ struct File {
     edition: String,
     tag: String,
     commit: String,
-    roots: Vec<Field>,
+    roots: Vec<ImportedField>,
     structs: BTreeMap<String, Struct>,
 }
 
 #[derive(Deserialize)]
 struct Struct {
-    fields: Vec<Field>,
+    fields: Vec<ImportedField>,
     converter: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Field {
+struct ImportedField {
     name: String,
     r#type: Type,
     #[serde(default)]
@@ -113,8 +113,9 @@ pub fn read(text: &str) -> Result<(Build, Rows)> {
     let structs = file.structs.iter().map(|(name, it)| (name.as_str(), &it.fields));
     let mut rows = Rows::new();
     for (name, fields) in structs.chain([(ROOTS, &file.roots)]) {
-        let row =
-            |field: &Field| file.row(field).with_context(|| format!("struct {name}, key {}", field.name));
+        let row = |field: &ImportedField| {
+            file.row(field).with_context(|| format!("struct {name}, key {}", field.name))
+        };
         rows.insert(name.to_owned(), fields.iter().map(row).collect::<Result<_>>()?);
     }
     let source = format!("{} {}", file.tag, file.commit);
@@ -134,7 +135,7 @@ fn wrapped(role: &str, function: Option<&str>, inner: String) -> Result<String> 
 }
 
 impl File {
-    fn row(&self, field: &Field) -> Result<Row> {
+    fn row(&self, field: &ImportedField) -> Result<Row> {
         let names = [&field.name].into_iter().chain(&field.aliases).map(|name| word(name));
         let names = names.collect::<Result<Vec<_>>>()?.join(",");
         if field.deprecated {

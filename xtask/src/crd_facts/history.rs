@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::schema::{Field, SHAPE};
+use super::schema::{CrdField, SHAPE};
 
 const HEADER: &str =
     "# Written by `cargo xtask crd-facts`; do not edit. The format is described in README.md.\n";
@@ -31,7 +31,7 @@ struct Form {
 
 impl History {
     /// Releases must be added oldest first.
-    pub fn add(&mut self, release: usize, api: String, spec: &Field) {
+    pub fn add(&mut self, release: usize, api: String, spec: &CrdField) {
         self.apis.entry(api).or_default().add(release, spec);
     }
 
@@ -54,7 +54,7 @@ impl History {
 }
 
 impl Life {
-    fn add(&mut self, release: usize, field: &Field) {
+    fn add(&mut self, release: usize, field: &CrdField) {
         let words = std::iter::once(&field.type_name).chain(&field.constraints);
         let description = words.map(String::as_str).collect::<Vec<_>>().join(" ");
         match self.forms.last_mut() {

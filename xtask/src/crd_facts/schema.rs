@@ -42,15 +42,15 @@ const OTHER_KEYWORDS: [&str; 16] = [
 ];
 
 #[derive(Default)]
-pub struct Field {
+pub struct CrdField {
     pub type_name: String,
     pub constraints: Vec<String>,
     /// The fields of the object that this is, or that it is a list or map of.
-    pub fields: BTreeMap<String, Field>,
+    pub fields: BTreeMap<String, CrdField>,
 }
 
 /// Each served API, as in `EMQX v2beta1`, with its `spec`.
-pub fn served(crd: &Value) -> Result<Vec<(String, Field)>> {
+pub fn served(crd: &Value) -> Result<Vec<(String, CrdField)>> {
     let kind = crd["spec"]["names"]["kind"].as_str().context("no kind")?;
     let versions = crd["spec"]["versions"].as_array().context("no versions")?;
     let read = |version: &Value| {
@@ -60,7 +60,7 @@ pub fn served(crd: &Value) -> Result<Vec<(String, Field)>> {
     versions.iter().filter(|version| version["served"] == true).map(read).collect()
 }
 
-fn field(schema: &Value) -> Result<Field> {
+fn field(schema: &Value) -> Result<CrdField> {
     for keyword in schema.as_object().context("a schema is not an object")?.keys() {
         let is_bound = BOUNDS.iter().any(|(bound, _)| bound == keyword);
         ensure!(is_bound || OTHER_KEYWORDS.contains(&keyword.as_str()), "unknown keyword {keyword}");
@@ -90,10 +90,10 @@ fn field(schema: &Value) -> Result<Field> {
     Ok(field)
 }
 
-fn typed(schema: &Value) -> Result<Field> {
-    let named = |name: &str| Ok(Field { type_name: name.into(), ..Field::default() });
+fn typed(schema: &Value) -> Result<CrdField> {
+    let named = |name: &str| Ok(CrdField { type_name: name.into(), ..CrdField::default() });
     let around = |open: char, inner: &Value, close: char| {
-        field(inner).map(|inner| Field { type_name: format!("{open}{}{close}", inner.type_name), ..inner })
+        field(inner).map(|inner| CrdField { type_name: format!("{open}{}{close}", inner.type_name), ..inner })
     };
     match schema["type"].as_str() {
         None if schema["x-kubernetes-int-or-string"] == true => named("int-or-string"),
@@ -103,20 +103,22 @@ fn typed(schema: &Value) -> Result<Field> {
         Some("array") => around('[', &schema["items"], ']'),
         Some("object") => match schema.get("additionalProperties") {
             Some(values) => around('{', values, '}'),
-            None => Ok(Field { type_name: SHAPE.into(), constraints: Vec::new(), fields: fields(schema)? }),
+            None => {
+                Ok(CrdField { type_name: SHAPE.into(), constraints: Vec::new(), fields: fields(schema)? })
+            }
         },
         other => bail!("unknown type {other:?}"),
     }
 }
 
-fn fields(object: &Value) -> Result<BTreeMap<String, Field>> {
+fn fields(object: &Value) -> Result<BTreeMap<String, CrdField>> {
     let required = strings(&object["required"]);
     let mut fields = BTreeMap::new();
     for (name, schema) in object["properties"].as_object().into_iter().flatten() {
         // The status of an embedded Service is written by no one and read by no one.
         let schema_field = || field(schema).with_context(|| format!("in {name}"));
         let mut field = if name == "status" {
-            Field { type_name: "any".into(), ..Field::default() }
+            CrdField { type_name: "any".into(), ..CrdField::default() }
         } else {
             schema_field()?
         };

@@ -1,0 +1,79 @@
+//! What rules judge: the broker pods, each with the broker's start in it, and the Services before them.
+//!
+//! From the inside out, a [`BrokerNode`] is a config and variables; [`BrokerPods`] put one into a pod; a [`Deployment`]
+//! has sets of those and their Services; and a [`Cluster`] is the deployment that an operator makes of a resource.
+
+mod cluster;
+mod node;
+mod pods;
+mod reuse;
+mod services;
+
+use std::rc::Rc;
+
+pub(crate) use cluster::Cluster;
+pub(crate) use node::{BrokerNode, Place};
+pub(crate) use pods::{BrokerPods, Files};
+pub(crate) use reuse::Reuse;
+pub(crate) use services::Route;
+
+use crate::broker::{Broker, Config};
+use crate::kubernetes::Service;
+use crate::resource::{Role, ServiceKind};
+
+pub(crate) struct Deployment<'a> {
+    pub broker: Broker,
+    /// The config that all its pods share.
+    pub config: Rc<Config>,
+    /// The cores, then the replicants if there are any.
+    pub pods: Vec<BrokerPods<'a>>,
+    /// A set of no replicants, which the API server can refuse all the same.
+    pub idle_pods: Option<BrokerPods<'a>>,
+    services: Vec<(ServiceKind, Service<'a>)>,
+}
+
+impl<'a> Deployment<'a> {
+    pub(crate) fn cores(&self) -> &BrokerPods<'a> {
+        &self.pods[0]
+    }
+
+    pub(crate) fn replicants(&self) -> Option<&BrokerPods<'a>> {
+        self.pods.get(1)
+    }
+
+    pub(crate) fn pods_of(&self, role: Role) -> Option<&BrokerPods<'a>> {
+        self.pods.iter().find(|pods| pods.role == role)
+    }
+
+    /// Every set of pods that is sent to the API server, whether or not it has any.
+    pub(crate) fn pod_sets(&self) -> impl Iterator<Item = &BrokerPods<'a>> {
+        self.pods.iter().chain(&self.idle_pods)
+    }
+
+    /// The pods that clients reach.
+    pub(crate) fn serving(&self) -> &BrokerPods<'a> {
+        self.replicants().unwrap_or(self.cores())
+    }
+
+    /// The files that some of its pods have.
+    pub(crate) fn files_of(&self, pods: &BrokerPods<'a>) -> Files<'a> {
+        pods.files(self.cores().is_persistent)
+    }
+
+    /// The number of brokers, if the manifest shows it.
+    pub(crate) fn size(&self) -> Option<i64> {
+        self.pods.iter().try_fold(0_i64, |sum, pods| Some(sum.saturating_add(pods.replicas?)))
+    }
+
+    /// Each Service, with the pods behind it.
+    pub(crate) fn routes(&self) -> impl Iterator<Item = Route<'_>> {
+        self.services.iter().map(|(kind, service)| {
+            let pods = if *kind == ServiceKind::Dashboard { self.cores() } else { self.serving() };
+            Route { kind: *kind, service, pods }
+        })
+    }
+
+    pub(crate) fn route(&self, kind: ServiceKind) -> Option<Route<'_>> {
+        self.routes().find(|route| route.kind == kind)
+    }
+}

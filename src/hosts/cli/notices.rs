@@ -1,0 +1,56 @@
+//! What a command passed over. It is said in every format, so that silence means that everything was checked.
+
+use super::output::{counted, harmless};
+use crate::manifest::Report;
+
+pub(super) struct Notice<'n> {
+    pub file: &'n str,
+    pub title: &'static str,
+    pub sentence: String,
+}
+
+impl<'n> Notice<'n> {
+    pub(super) fn of_patch(file: &'n str) -> Self {
+        let sentence = format!(
+            "{file} was read as a patch, since a kustomization lists it as one; \
+             for the whole resource, use what `kustomize build` prints"
+        );
+        Self { file, title: "Kustomize patch", sentence }
+    }
+
+    /// `None` if all of the resource was checked.
+    pub(super) fn of_report(file: &'n str, report: &Report) -> Option<Self> {
+        let (title, what) = match report.passed_over {
+            _ if report.is_not_judged => (
+                "Not judged",
+                "was not judged, since no rule is for its `apiVersion` or its `spec` is unknown".into(),
+            ),
+            0 => return None,
+            count => (
+                "Values passed over",
+                format!(
+                    "has {} with a `${{...}}` variable, which no rule can check; \
+                     check what `flux envsubst` prints to include them",
+                    counted(count, "value")
+                ),
+            ),
+        };
+        Some(Self { file, title, sentence: format!("{file}: {} {what}", report.identity) })
+    }
+
+    /// A line for people.
+    pub(super) fn line(&self) -> String {
+        format!("note: {}", harmless(&self.sentence))
+    }
+}
+
+/// What to say if no resource was judged. A wrong path or an empty pipe must not pass for a clean result.
+pub(super) fn nothing_judged(found: usize, files: usize) -> String {
+    match found {
+        0 => format!(
+            "no EMQX or Rebalance resource was found in {}, so nothing was judged",
+            counted(files, "file")
+        ),
+        _ => format!("nothing was judged, although {} could be read", counted(found, "resource")),
+    }
+}

@@ -1,0 +1,32 @@
+//! Pods, volumes, Services, quantities and names, and what the API server and the kubelet refuse. It knows no EMQX.
+//!
+//! A mutating policy sees objects before schema validation, so null, absent and ill-typed fields are ordinary input.
+//! Each reads as "not known", and never hides the fields beside it. Each value remembers the field that it came from.
+
+mod container;
+mod environment;
+mod field_type;
+mod meaning;
+mod metadata;
+pub(crate) mod names;
+mod part;
+mod pod;
+mod quantity;
+mod service;
+pub(crate) mod validation;
+mod values;
+mod volume;
+
+pub(crate) use container::{
+    Container, ContainerKeys, ContainerKind, ContainerPort, Probe, ProbeKind, ProbeTarget,
+};
+pub(crate) use environment::{EnvEntry, Environment, Supply, Variable};
+pub(crate) use field_type::FieldType;
+pub(crate) use meaning::{may_be_the_same, same_meaning, same_meaning_but};
+pub(crate) use metadata::Metadata;
+pub(crate) use part::{Part, Reading, substituted_names};
+pub(crate) use pod::{Pod, PodKeys, Supplied};
+pub(crate) use quantity::Quantity;
+pub(crate) use service::{Service, ServicePort, ServiceSpec, Target};
+pub(crate) use values::{Budget, IntOrString, Number, Text, TextMap};
+pub(crate) use volume::{Claim, Mount, MountedFiles, Volume, is_within};

@@ -1,0 +1,95 @@
+//! The labels, volumes, mounts and variables that the operator puts on every pod.
+
+use std::borrow::Cow;
+
+use super::{Operator, releases};
+use crate::broker::files::DATA_DIR;
+use crate::kubernetes::{Supplied, Supply};
+use crate::report::say;
+use crate::resource::{ApiVersion, Emqx, Role};
+
+/// Each generation mounts those of the one before, and more.
+const MOUNT_PATHS: [&str; 5] = [
+    DATA_DIR,
+    "/opt/emqx/etc/emqx.conf",
+    "/opt/emqx/log",
+    "/opt/emqx/data/bootstrap_api_key",
+    "/opt/emqx/etc/base.hocon",
+];
+
+/// `None` if the operator does not set this label; `Some(None)` if the manifest does not show its value.
+pub(crate) fn label_value<'a>(emqx: &Emqx<'a>, role: Role, label: &str) -> Option<Option<&'a str>> {
+    match label.strip_prefix("apps.emqx.io/")? {
+        "instance" => Some(emqx.name),
+        "managed-by" => Some(Some("emqx-operator")),
+        "db-role" => Some(Some(role.name())),
+        _ => None,
+    }
+}
+
+pub(super) fn to_pod(emqx: &Emqx, role: Role, operator: Operator) -> Supplied {
+    let is_early = operator.is(releases::BEFORE_2_2);
+    let mounts = if is_early {
+        2
+    } else if operator.is(releases::MOUNTS_BASE_HOCON) {
+        5
+    } else {
+        4
+    };
+    // Before 2.2.1 the volumes follow the template's own name.
+    let has_own_name = !operator.is(releases::IGNORES_TEMPLATE_NAMES)
+        && !emqx.template(role).part.json["metadata"]["name"].is_null();
+    Supplied {
+        by: say!("{}", operator),
+        main_container: "emqx",
+        mount_paths: &MOUNT_PATHS[..mounts],
+        volumes: if is_early {
+            &["bootstrap-config", "bootstrap-user"]
+        } else {
+            &["bootstrap-config", "bootstrap-api-key"]
+        },
+        set_name: emqx.name.filter(|_| !has_own_name).map(|name| [name, "-", role.name()].concat()),
+        volume_endings: if is_early { &["-data"] } else { &["-data", "-log"] },
+        forbids_root: emqx.api == ApiVersion::V3beta1,
+        has_fs_group: emqx.api != ApiVersion::V2alpha1,
+        has_default_grace_period: operator.is(releases::SERIES_2_2),
+    }
+}
+
+/// All but the dashboard's.
+pub(super) fn variables<'a>(emqx: &Emqx, role: Role, operator: Operator) -> Vec<Supply<'a>> {
+    let known = |name, value: &'static str| (name, Some(Cow::from(value)));
+    let mut variables = Vec::with_capacity(12);
+    variables.extend((role == Role::Core).then_some(("POD_NAME", None)));
+    // The image's start script makes the node's name from `EMQX_HOST`.
+    variables.extend([("EMQX_HOST", None), ("EMQX_NODE__NAME", None), ("EMQX_NODE__COOKIE", None)]);
+    if operator.is(releases::BEFORE_2_2) {
+        variables.extend([
+            ("POD_NAMESPACE", None),
+            known("EMQX_DASHBOARD__BOOTSTRAP_USERS_FILE", "/opt/emqx/data/bootstrap_user"),
+            known("EMQX_NODE__DB_ROLE", role.name()),
+        ]);
+        return variables;
+    }
+    let headless_name = || {
+        Some(
+            [
+                emqx.name?,
+                "-headless.",
+                emqx.metadata.namespace().value?,
+                ".svc.",
+                emqx.cluster_domain().value?,
+            ]
+            .concat(),
+        )
+    };
+    variables.extend([
+        known("EMQX_NODE__ROLE", role.name()),
+        known("EMQX_NODE__DATA_DIR", "data"),
+        known("EMQX_CLUSTER__DISCOVERY_STRATEGY", "dns"),
+        known("EMQX_CLUSTER__DNS__RECORD_TYPE", "srv"),
+        ("EMQX_CLUSTER__DNS__NAME", headless_name().map(Cow::from)),
+        known("EMQX_API_KEY__BOOTSTRAP_FILE", "\"/opt/emqx/data/bootstrap_api_key\""),
+    ]);
+    variables
+}

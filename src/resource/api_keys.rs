@@ -1,0 +1,37 @@
+//! The entries of `bootstrapAPIKeys`.
+
+use crate::kubernetes::{Part, Text, may_be_the_same};
+use crate::report::Field;
+
+pub(crate) struct ApiKey<'a>(pub(super) Part<'a>);
+
+impl<'a> ApiKey<'a> {
+    pub(crate) fn field(&self) -> &Field {
+        &self.0.field
+    }
+
+    pub(crate) fn is_readable(&self) -> bool {
+        self.0.json.is_object()
+    }
+
+    pub(crate) fn key(&self) -> Text<'a> {
+        self.0.get("key").into()
+    }
+
+    pub(crate) fn secret(&self) -> Text<'a> {
+        self.0.get("secret").into()
+    }
+
+    pub(crate) fn refers_to_secrets(&self) -> bool {
+        self.0.has("secretRef")
+    }
+
+    /// Whether the manifest itself holds the key that counts.
+    pub(crate) fn is_literal(&self) -> bool {
+        !self.refers_to_secrets() && self.0.has("key") && self.0.has("secret")
+    }
+
+    pub(crate) fn may_be_the_same_as(&self, other: &Self) -> bool {
+        may_be_the_same(&self.0, &other.0)
+    }
+}

@@ -1,0 +1,124 @@
+//! The little that admission knows of the CRD's types. Files are checked against the whole CRD, which is too large for the module.
+
+use serde_json::Value;
+
+use super::{ApiVersion, Emqx, Role};
+use crate::kubernetes::FieldType::{self, Integer, List, Mapping, String};
+use crate::kubernetes::Part;
+use crate::report::Field;
+
+type Fields = &'static [(&'static str, FieldType)];
+
+const OF_SPEC: Fields = &[
+    ("image", String),
+    ("config", Mapping),
+    ("bootstrapAPIKeys", List),
+    ("coreTemplate", Mapping),
+    ("replicantTemplate", Mapping),
+    ("listenersServiceTemplate", Mapping),
+    ("dashboardServiceTemplate", Mapping),
+];
+const OF_PODS: Fields = &[
+    ("replicas", Integer),
+    ("env", List),
+    ("envFrom", List),
+    ("ports", List),
+    ("extraVolumes", List),
+    ("extraVolumeMounts", List),
+    ("volumeClaimTemplates", Mapping),
+];
+const OF_SERVICES: Fields = &[("type", String), ("ports", List)];
+
+/// Fields of 32 bits. Others, such as `runAsUser` and quantities, have more.
+const NARROW: [&str; 24] = [
+    "port",
+    "targetPort",
+    "containerPort",
+    "hostPort",
+    "nodePort",
+    "healthCheckNodePort",
+    "replicas",
+    "minAvailable",
+    "maxUnavailable",
+    "maxSurge",
+    "revisionHistoryLimit",
+    "initialDelaySeconds",
+    "periodSeconds",
+    "timeoutSeconds",
+    "successThreshold",
+    "failureThreshold",
+    "connEvictRate",
+    "sessEvictRate",
+    "waitTakeover",
+    "weight",
+    "maxSkew",
+    "minDomains",
+    "defaultMode",
+    "mode",
+];
+
+impl Emqx<'_> {
+    /// The fields that the models read and that have another type, each with the one that it should have.
+    pub(crate) fn mistyped_fields(&self) -> Vec<(Field, FieldType)> {
+        let mut mistyped = Vec::new();
+        let mut expect = |part: &Part, own: FieldType, children: Fields| {
+            let is_wrong = |json: &Value, wanted: FieldType| !json.is_null() && !wanted.fits(json);
+            mistyped.extend(is_wrong(part.json, own).then(|| (part.field.clone(), own)));
+            let inner = children.iter().filter(|&&(key, wanted)| is_wrong(&part.json[key], wanted));
+            mistyped.extend(inner.map(|&(key, wanted)| (part.field.key(key), wanted)));
+        };
+        expect(&self.spec_part, Mapping, OF_SPEC);
+        expect(&self.config_part(), if self.api == ApiVersion::V3beta1 { Mapping } else { String }, &[]);
+        for spec in Role::BOTH.map(|role| &self.template(role).spec_part) {
+            expect(spec, Mapping, OF_PODS);
+            let is_sound = |entry: &Value| entry["value"].is_null() || entry["value"].is_string();
+            if !spec.json["env"].as_array().into_iter().flatten().all(is_sound) {
+                spec.list("env").iter().for_each(|entry| expect(&entry.get("value"), String, &[]));
+            }
+        }
+        for template in ["listenersServiceTemplate", "dashboardServiceTemplate"]
+            .into_iter()
+            .filter_map(|key| self.spec_part.find(key))
+        {
+            expect(&template.get("spec"), Mapping, OF_SERVICES);
+        }
+        mistyped
+    }
+
+    /// The fields whose numbers do not fit in the 32 bits that the operator has for them.
+    pub(crate) fn oversized_numbers(&self) -> Vec<Field> {
+        let (spec, mut fields) = (&self.spec_part, Vec::new());
+        // The config is the broker's to read.
+        for (key, value) in spec.json.as_object().into_iter().flatten().filter(|(key, _)| *key != "config") {
+            if has_oversized(key, value) {
+                gather_oversized(value, spec.field.key(key.clone()), &mut fields);
+            }
+        }
+        fields
+    }
+}
+
+fn has_oversized(key: &str, value: &Value) -> bool {
+    match value {
+        Value::Object(fields) => fields.iter().any(|(key, value)| has_oversized(key, value)),
+        Value::Array(items) => items.iter().any(|item| has_oversized("", item)),
+        _ => value.as_i64().is_some_and(|number| i32::try_from(number).is_err()) && NARROW.contains(&key),
+    }
+}
+
+/// Paths are made only on the way to such a number.
+fn gather_oversized(value: &Value, field: Field, fields: &mut Vec<Field>) {
+    match value {
+        Value::Object(members) => {
+            for (key, member) in members.iter().filter(|(key, member)| has_oversized(key, member)) {
+                gather_oversized(member, field.key(key.clone()), fields);
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate().filter(|(_, item)| has_oversized("", item)) {
+                gather_oversized(item, field.item(index, item), fields);
+            }
+        }
+        _ => fields.push(field),
+    }
+}
