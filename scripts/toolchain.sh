@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# The library builds with less, but wasmtime-provider, which runs the module in the tests, does not.
+# The same as `rust-version` in Cargo.toml.
 readonly version=1.96.0
 readonly target=wasm32-unknown-unknown
 readonly home=$PWD/.tools/rust

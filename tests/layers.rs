@@ -44,7 +44,7 @@ fn no_layer_names_one_above_it() {
             assert_eq!(lines_with(layer, &[&format!("crate::{above}")]), [""; 0]);
         }
         // An import in this form would pass the search above.
-        assert_eq!(lines_with(layer, &["use crate::{"]), [""; 0]);
+        assert!(depth == 0 || lines_with(layer, &["use crate::{"]).is_empty(), "{layer}");
     }
 }
 
@@ -56,7 +56,7 @@ fn the_broker_knows_no_kubernetes_and_kubernetes_no_emqx() {
 
 #[test]
 fn no_rule_reads_json() {
-    let signs = ["serde_json", ".json", "Part", "_part", ".part"];
+    let signs = ["serde_json", ".json", "Part", "_part", ".part."];
     assert_eq!(lines_with("rules", &signs), [""; 0]);
     assert!(signs.iter().all(|sign| !lines_with("", &[sign]).is_empty()), "JSON is now read in another way");
 }

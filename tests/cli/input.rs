@@ -54,10 +54,9 @@ fn a_fault_in_an_anchor_is_shown_where_it_is_written() {
     let text = emqx(
         "  coreTemplate:\n    spec: &pods\n      replica: 3\n  replicantTemplate:\n    spec: {<<: *pods, replicas: 2}\n",
     ).replace("emqx:5.8.9", "emqx-enterprise:5.8.9");
-    assert_eq!(
-        piped(CHECK, text).findings(&["field", "line"]),
-        ["spec.coreTemplate.spec.replica 8", "spec.replicantTemplate.spec.replica 8"]
-    );
+    let run = piped(CHECK, text);
+    assert_eq!(run.findings(&["field", "line"]), ["spec.coreTemplate.spec.replica 8"]);
+    assert!(run.findings(&["message"])[0].starts_with("here and at spec.replicantTemplate.spec.replica: "));
 }
 
 #[test]
