@@ -85,3 +85,29 @@ fn of_two_variables_of_one_name_the_later_counts() {
     };
     assert_eq!((status("${?X}", "4"), status("4", "${?X}")), (Some(0), Some(1)));
 }
+
+#[test]
+fn rules_have_the_levels_that_the_settings_give_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |level: &str| {
+        let settings = folder.path().join("settings.yaml");
+        fs::write(&settings, format!("rules: {{colliding-ports: {level}}}")).unwrap();
+        let args = format!("--broker-version 6.2.2 --settings {}", settings.display());
+        let (status, report) = check(&format!("{NODE}listeners.tcp.second.bind = 1883"), &args);
+        (status, report["findings"][0]["severity"].clone())
+    };
+    assert_eq!([at("warning"), at("off")], [(Some(0), json!("warning")), (Some(0), Value::Null)]);
+}
+
+#[test]
+fn a_required_file_must_lie_beside_the_config_unless_its_path_is_absolute() {
+    let including =
+        |path: &str| check(&format!("{NODE}include required(\"{path}\")"), "--broker-version 5.8.9");
+    let (status, report) = including("absent.conf");
+    assert_eq!((status, &report["loads"]), (Some(1), &json!(false)));
+    assert_eq!(
+        (&report["findings"][0]["rule"], &report["findings"][0]["line"]),
+        (&json!("config-syntax"), &json!(2))
+    );
+    assert_eq!(including("/etc/emqx/absent.conf").0, Some(0));
+}

@@ -3,13 +3,24 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 12] = ["hosts","manifest","admission","rules","deployment","operator","broker","resource","kubernetes","hocon","settings","report"];
+const LAYERS: [&str; 12] = [
+    "hosts",
+    "manifest",
+    "admission",
+    "rules",
+    "deployment",
+    "operator",
+    "broker",
+    "resource",
+    "kubernetes",
+    "hocon",
+    "settings",
+    "report",
+];
 
 /// Where a version may be written, below `src`.
 const RELEASE_TABLES: [&str; 4] =
     ["operator/releases.rs", "broker/releases.rs", "hocon/dialect.rs", "settings"];
-
-
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -23,7 +34,8 @@ fn lines_with(folder: &str, words: &[&str]) -> Vec<String> {
     for path in sources(&root.join(folder)) {
         let text = fs::read_to_string(&path).unwrap();
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().map(str::trim);
-        let lines = code.filter(|line| !line.starts_with("//") && words.iter().any(|word| line.contains(word)));
+        let lines =
+            code.filter(|line| !line.starts_with("//") && words.iter().any(|word| line.contains(word)));
         found.extend(lines.map(|line| format!("{}: {line}", path.strip_prefix(&root).unwrap().display())));
     }
     found
@@ -33,7 +45,11 @@ fn lines_with(folder: &str, words: &[&str]) -> Vec<String> {
 fn every_folder_is_a_layer() {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap();
     for folder in entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
-        assert!(LAYERS.iter().chain(&["unstable"]).any(|layer| folder.ends_with(layer)), "{}", folder.display());
+        assert!(
+            LAYERS.iter().chain(&["unstable"]).any(|layer| folder.ends_with(layer)),
+            "{}",
+            folder.display()
+        );
     }
 }
 

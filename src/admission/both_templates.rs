@@ -28,7 +28,9 @@ pub(crate) fn merge(findings: &mut Vec<Finding>) {
             continue;
         };
         let here_and_there = say!("here and at {}: ", second.field);
-        findings[first].message.insert_str(0, &here_and_there);
+        let said = &findings[first].message;
+        let of_both = if *said == second.message { said } else { &said.replace("core pods", "pods") };
+        findings[first].message = [&*here_and_there, of_both].concat();
         is_merged[position] = true;
     }
     let mut is_merged = is_merged.into_iter();

@@ -3,6 +3,7 @@
 use emqx_policy::Settings;
 use serde_json::{Value, json};
 
+mod both_templates;
 mod ratchet;
 mod requests;
 

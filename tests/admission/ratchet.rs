@@ -69,8 +69,8 @@ struct Case {
 
 #[test]
 fn each_stored_case_gets_its_verdict() {
-    let paths: Vec<_> =
-        fs::read_dir("tests/fixtures/ratchet").unwrap().map(|entry| entry.unwrap().path()).collect();
+    let paths = fs::read_dir("tests/fixtures/ratchet").unwrap().map(|entry| entry.unwrap().path());
+    let paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "yaml")).collect();
     assert!(!paths.is_empty());
     for path in paths {
         let case: Case = serde_norway::from_str(&fs::read_to_string(&path).unwrap()).unwrap();

@@ -200,3 +200,22 @@ fn a_list_in_json_stays_as_it_was_printed() {
     let fixed = piped("fix - --write", list("mqtt { max_inflight = 64, }")).stdout;
     assert_eq!(fixed, list("mqtt { max_inflight = 64 }"));
 }
+
+#[test]
+fn hundreds_of_values_are_quoted() {
+    let file = |quote| {
+        let line = |at| format!("      listeners.tcp.l{at}.bind = {quote}0.0.0.0:{}{quote}\n", 2000 + at);
+        emqx(&format!("  config:\n    data: |\n{}", (0..300).map(line).collect::<String>()))
+    };
+    assert_eq!(piped("fix - --write", file("")).stdout, file("\""));
+}
+
+#[test]
+fn a_resource_without_an_image_keeps_its_error_and_is_not_completed() {
+    let file = |comma| {
+        emqx(&format!("  coreTemplate: {{}}\n  config: {{data: \"mqtt {{ max_inflight = 64{comma} }}\"}}\n"))
+            .replace("  image: emqx/emqx:5.8.9\n", "")
+    };
+    let run = piped("fix - --write", file(","));
+    assert_eq!((run.code, run.stdout), (1, file("")));
+}

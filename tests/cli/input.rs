@@ -103,16 +103,6 @@ fn turning_a_file_rule_off_uncovers_what_the_cluster_would_say() {
 }
 
 #[test]
-fn flux_variables_are_unknown_values() {
-    let in_fields =
-        HEAD.replace("5.8.9", "${TAG}") + "  coreTemplate:\n    spec:\n      replicas: ${CORES:=2}\n";
-    assert_eq!(piped(CHECK, in_fields).code, 0);
-    let in_config = emqx("  config:\n    data: mqtt.max_inflight = ${INFLIGHT}\n");
-    assert!(piped(CHECK, &in_config).findings(&["help"])[0].contains("--flux"));
-    assert_eq!(piped("check - --flux", &in_config).code, 0);
-}
-
-#[test]
 fn folders_are_searched_in_order_and_each_file_is_read_once() {
     let files =
         ["b.yml", "a/z.YAML", "a/notes.txt", ".git/c.yaml", "node_modules/d.yaml"].map(|name| (name, HEAD));
@@ -151,12 +141,4 @@ fn what_cannot_be_read_is_reported_and_the_rest_is_checked() {
         .for_each(|(problem, start)| assert!(problem.starts_with(start), "{problem}"));
     assert!(run.stderr.contains("template.yaml:2:1") && !(run.stdout + &run.stderr).contains("hunter2"));
     assert_eq!(folder.run("check template.yaml --skip-unrelated").code, 0);
-}
-
-#[test]
-fn finding_nothing_is_said_aloud() {
-    for command in ["check -", "check - --format sarif", "fix -", "show -"] {
-        let run = piped(command, "apiVersion: other.example/v1\nkind: Rebalance\n");
-        assert!(run.code == 0 && run.stderr.contains("no EMQX"), "{command}: {}", run.stderr);
-    }
 }

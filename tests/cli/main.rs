@@ -9,6 +9,7 @@ mod input;
 mod options;
 mod output;
 mod patches;
+mod silence;
 mod upstream;
 
 use std::fs;

@@ -12,6 +12,8 @@ mod invariants;
 mod key_order;
 mod regressions;
 mod secrets;
+#[cfg(feature = "cli")]
+mod secrets_in_commands;
 mod splices;
 mod totality;
 

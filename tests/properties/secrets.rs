@@ -11,15 +11,15 @@ use crate::inputs;
 use crate::invariants::{Releases, admit};
 
 /// Every piece of a secret has this in it, and no message does.
-const MARK: &str = "zq9";
+pub const MARK: &str = "zq9";
 
 /// The setting that turns on the rules that are off by default.
-static GUARDRAILS: LazyLock<Value> = LazyLock::new(|| {
+pub static GUARDRAILS: LazyLock<Value> = LazyLock::new(|| {
     unstable::rule_entries().iter().filter(|rule| rule.is_opt_in).map(|rule| (rule.name, "error")).collect()
 });
 
 /// Each has `%` where the secret goes.
-const CONFIGS: &[&str] = &[
+pub const CONFIGS: &[&str] = &[
     "dashboard.default_password = %",
     "dashboard { default_password: % }",
     "dashboard.default_pasword = %",
@@ -33,7 +33,7 @@ const CONFIGS: &[&str] = &[
     "connectors.http.hook {\n  url = \"http://a\"\n  headers.authorization = %\n}",
 ];
 
-const VARIABLES: &[&str] = &[
+pub const VARIABLES: &[&str] = &[
     "EMQX_DASHBOARD__DEFAULT_PASSWORD",
     "EMQX_DASHBOARD_DEFAULT_PASSWORD",
     "EMQX_NODE__COOKIE",
@@ -45,7 +45,7 @@ const VARIABLES: &[&str] = &[
 ];
 
 /// Pieces parted by what would make a parser take the next piece for a key, a block or a substitution.
-fn secret() -> impl Strategy<Value = String> {
+pub fn secret() -> impl Strategy<Value = String> {
     let joints = [
         "", " ", ",", "=", ":", ".", "#", "//", "@", "$", "${", "$(", ")", "{", "}", "[", "]", "\"", "\\",
         ".1", "é",

@@ -235,7 +235,11 @@ impl Type {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::{Value, json};
+
     use super::*;
+    use crate::kubernetes::Reading;
+    use crate::resource::{GROUP, Resource};
 
     fn shape_named_by(value_type: &Type) -> Option<Word> {
         match value_type {
@@ -253,6 +257,40 @@ mod tests {
             shapes.flat_map(|shape| &shape.fields).filter_map(|field| shape_named_by(&field.value_type))
         {
             assert!(facts.shape(name).is_some(), "no shape {name}");
+        }
+    }
+
+    /// With every field, and the largest number that each integer holds.
+    fn sound_value(value_type: &Type) -> Value {
+        match value_type {
+            Type::Any => Value::Null,
+            Type::String => "a".into(),
+            Type::Boolean => true.into(),
+            Type::Int32 | Type::IntOrString => i32::MAX.into(),
+            Type::Int64 => i64::MAX.into(),
+            Type::List(item) => json!([sound_value(item)]),
+            Type::Map(entry) => json!({"a": sound_value(entry)}),
+            Type::Object(name) => sound_object(FACTS.shape(name).unwrap()),
+        }
+    }
+
+    fn sound_object(shape: &Shape) -> Value {
+        shape.fields.iter().map(|field| (field.name, sound_value(&field.value_type))).collect()
+    }
+
+    #[test]
+    fn the_types_that_admission_knows_are_those_of_every_crd() {
+        for api in FACTS.apis.iter().filter(|api| api.kind == "EMQX") {
+            let mut object = sound_object(&api.root);
+            (object["apiVersion"], object["kind"]) =
+                (format!("{GROUP}/{}", api.version).into(), "EMQX".into());
+            let emqx = Resource::of(&object, Reading::Admission).and_then(Resource::emqx).unwrap();
+            assert_eq!(
+                (emqx.mistyped_fields(), emqx.oversized_numbers()),
+                (vec![], vec![]),
+                "{}",
+                api.version
+            );
         }
     }
 
