@@ -8,6 +8,8 @@ mod exemptions;
 mod ratchet;
 mod request;
 mod runner;
+#[cfg(feature = "manifest")]
+mod unknown_structures;
 mod verdict;
 
 use std::cell::LazyCell;

@@ -54,6 +54,8 @@ impl<'a> Runner<'a> {
     /// Rules about changes run only if there is a model from `before`.
     pub(super) fn run(&self, model: &Model, before: Option<&Model>) -> Vec<Finding> {
         let operator = model.cluster().map(|cluster| cluster.operator);
+        #[cfg(feature = "manifest")]
+        let unknown = model.cluster().map(|cluster| cluster.emqx.unknown_structures()).unwrap_or_default();
         let mut findings = Vec::new();
         for rule in rules::all() {
             let level = self.settings.level(rule.name);
@@ -81,6 +83,11 @@ impl<'a> Runner<'a> {
                 _ => {}
             }
             for finding in &mut findings[first..] {
+                finding.stands_alone |= rule.stands_alone;
+                #[cfg(feature = "manifest")]
+                if !rule.protects_operator {
+                    super::unknown_structures::allow_for(&unknown, finding);
+                }
                 complete(finding, rule, operator, level);
             }
         }
@@ -131,7 +138,6 @@ fn for_each_set(
 /// Adds what holds for every finding of a rule.
 fn complete(finding: &mut Finding, rule: &Rule, operator: Option<Operator>, level: Option<Level>) {
     finding.rule = rule.name;
-    finding.stands_alone |= rule.stands_alone;
     if let Some(operator) = operator.filter(|_| rule.operators != Releases::ALL) {
         if !operator.is_known() {
             finding.severity = Severity::Warning;

@@ -37,15 +37,22 @@ pub(crate) struct Report {
     /// What admission would change under `mutate`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub defaults: Vec<AppliedFix>,
-    /// How many values were not checked, because Flux is yet to fill them in.
-    #[serde(rename = "passedOver", skip_serializing_if = "is_zero")]
-    pub passed_over: usize,
-    /// No rule ran, because the API version or the whole `spec` is not known.
-    #[serde(rename = "notJudged", skip_serializing_if = "std::ops::Not::not")]
-    pub is_not_judged: bool,
+    #[serde(flatten)]
+    pub unchecked: Unchecked,
     #[cfg(feature = "cli")]
     #[serde(skip)]
     pub is_update: bool,
+}
+
+/// What no rule could look at.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub(crate) struct Unchecked {
+    /// How many values Flux is yet to fill in.
+    #[serde(rename = "passedOver", skip_serializing_if = "is_zero")]
+    pub values: usize,
+    /// No rule covers the API version, or the whole `spec` is unknown.
+    #[serde(rename = "notJudged", skip_serializing_if = "std::ops::Not::not")]
+    pub is_whole_resource: bool,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -62,13 +69,19 @@ impl Checker {
         self.old.get(identity).filter(|_| !source.is_patch)
     }
 
+    pub(super) fn unchecked(&self, object: &Value) -> Unchecked {
+        Unchecked {
+            values: count_left_to_flux(object, self.reading()),
+            is_whole_resource: crate::resource::Resource::of(object, self.reading()).is_none()
+                || has_unknown_spec(object, self.reading()),
+        }
+    }
+
     pub(crate) fn check(&self, source: &Source, resource: &Resource) -> Report {
         let identity = resource.identity();
         let old = self.stored(source, &identity);
         let object = resource.to_json();
-        let passed_over = count_left_to_flux(&object, self.reading());
-        let is_not_judged = crate::resource::Resource::of(&object, self.reading()).is_none()
-            || object["spec"].as_str().is_some_and(|spec| self.reading().is_left_to_flux(spec));
+        let unchecked = self.unchecked(&object);
         let judge = |object: Value, old: Option<&Value>, settings: &Settings| {
             Case { source, resource, settings, reading: self.reading() }.judge(object, old)
         };
@@ -94,12 +107,15 @@ impl Checker {
             allowed,
             findings,
             defaults,
-            passed_over,
-            is_not_judged,
+            unchecked,
             #[cfg(feature = "cli")]
             is_update: old.is_some(),
         }
     }
+}
+
+fn has_unknown_spec(object: &Value, reading: Reading) -> bool {
+    object["spec"].as_str().is_some_and(|spec| reading.is_left_to_flux(spec))
 }
 
 /// Defaults move text about, so a span in the defaulted config is not one in the file.
@@ -125,7 +141,7 @@ impl Case<'_> {
         // An API version that is gone stops even an unchanged file.
         of_old.retain(|finding| finding.rule != UNSERVED_API_VERSION);
         let prune_and_judge = |object: &mut Value| {
-            let is_fragment = self.source.is_patch;
+            let is_fragment = self.source.is_patch || has_unknown_spec(object, self.reading);
             let check = if is_fragment { crd::check_and_prune_patch } else { crd::check_and_prune };
             let crd::Faults { mut findings, intended } = check(object, self.settings);
             findings.extend(duplicates::find(self.source, self.resource.node, object));

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::source::Document;
-use super::{Checker, Identity, Problem, Source, edit, patch};
+use super::{Checker, Identity, Problem, Source, Unchecked, edit, patch};
 use crate::admission::{self, Subject};
 use crate::report::{AppliedFix, Shown, Span, say};
 use crate::settings::{Level, Settings};
@@ -22,6 +22,9 @@ pub(crate) struct Fixed {
     /// How many resources were looked at.
     #[serde(skip)]
     pub resources: usize,
+    /// Those of them that were not looked at in full.
+    #[serde(skip)]
+    pub unchecked: Vec<(Identity, Unchecked)>,
 }
 
 #[derive(Debug, Serialize)]
@@ -93,7 +96,13 @@ impl Checker {
         }
         fixed.text.push_str(made.text.as_deref().unwrap_or(document.span.of(source.text)));
         fixed.fixes.extend(made.fixes);
-        fixed.resources += document.resources().len();
+        for resource in document.resources() {
+            let unchecked = self.unchecked(&resource.to_json());
+            fixed
+                .unchecked
+                .extend((unchecked != Unchecked::default()).then(|| (resource.identity(), unchecked)));
+            fixed.resources += 1;
+        }
     }
 
     fn draft(&self, source: &Source, document: &Document, settings: &Settings) -> Draft {
@@ -137,6 +146,7 @@ impl Fixed {
         self.problems.extend(next.problems);
         self.unwritten += next.unwritten;
         self.resources += next.resources;
+        self.unchecked.extend(next.unchecked);
     }
 }
 

@@ -20,7 +20,7 @@ mod stored;
 mod upgrade;
 mod yaml;
 
-pub(crate) use check::{Checker, Report};
+pub(crate) use check::{Checker, Report, Unchecked};
 pub(crate) use settings_file::read_settings;
 pub(crate) use source::{Identity, Problem, Resource, Source};
 pub(crate) use stored::Stored;

@@ -54,6 +54,7 @@ impl Checker {
     /// `None` for a resource that runs no broker.
     pub(crate) fn overview(&self, source: &Source, resource: &Resource) -> Option<Overview> {
         let mut object = resource.to_json();
+        let unchecked = self.unchecked(&object);
         crd::check_and_prune(&mut object, &self.settings);
         let resource::Resource::Emqx(emqx) = resource::Resource::of(&object, self.reading())? else {
             return None;
@@ -67,6 +68,10 @@ impl Checker {
             locator: Locator::new(source, resource.node),
         };
         let caveats = [
+            (
+                unchecked.values > 0,
+                "a `${...}` variable stands for a value that is not known, and may change this",
+            ),
             (
                 cluster.deployment.pods.iter().any(|pods| pods.env.may_have_more),
                 "`envFrom` may set or disable listeners",

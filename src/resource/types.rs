@@ -9,6 +9,9 @@ use crate::report::Field;
 
 type Fields = &'static [(&'static str, FieldType)];
 
+/// Gets a value, the type that it should have, and its path, which is made only if it is needed.
+type Visit<'v> = dyn FnMut(&Value, FieldType, &dyn Fn() -> Field) + 'v;
+
 const OF_SPEC: Fields = &[
     ("image", String),
     ("config", Mapping),
@@ -61,11 +64,18 @@ impl Emqx<'_> {
     /// The fields that the models read and that have another type, each with the one that it should have.
     pub(crate) fn mistyped_fields(&self) -> Vec<(Field, FieldType)> {
         let mut mistyped = Vec::new();
+        self.each_typed_field(&mut |json, wanted, field| {
+            mistyped.extend((!json.is_null() && !wanted.fits(json)).then(|| (field(), wanted)));
+        });
+        mistyped
+    }
+
+    fn each_typed_field(&self, visit: &mut Visit) {
         let mut expect = |part: &Part, own: FieldType, children: Fields| {
-            let is_wrong = |json: &Value, wanted: FieldType| !json.is_null() && !wanted.fits(json);
-            mistyped.extend(is_wrong(part.json, own).then(|| (part.field.clone(), own)));
-            let inner = children.iter().filter(|&&(key, wanted)| is_wrong(&part.json[key], wanted));
-            mistyped.extend(inner.map(|&(key, wanted)| (part.field.key(key), wanted)));
+            visit(part.json, own, &|| part.field.clone());
+            children
+                .iter()
+                .for_each(|&(key, wanted)| visit(&part.json[key], wanted, &|| part.field.key(key)));
         };
         expect(&self.spec_part, Mapping, OF_SPEC);
         expect(&self.config_part(), if self.api == ApiVersion::V3beta1 { Mapping } else { String }, &[]);
@@ -82,7 +92,21 @@ impl Emqx<'_> {
         {
             expect(&template.get("spec"), Mapping, OF_SERVICES);
         }
-        mistyped
+    }
+
+    /// The mappings, lists and list items that the models read and that a Flux variable stands for as a whole.
+    #[cfg(feature = "manifest")]
+    pub(crate) fn unknown_structures(&self) -> Vec<Field> {
+        let is_unknown =
+            |json: &Value| json.as_str().is_some_and(|text| self.reading().is_left_to_flux(text));
+        let mut unknown = Vec::new();
+        self.each_typed_field(&mut |json, wanted, field| {
+            let has_unknown_item = json.as_array().is_some_and(|items| items.iter().any(is_unknown));
+            if matches!(wanted, Mapping | List) && (is_unknown(json) || has_unknown_item) {
+                unknown.push(field());
+            }
+        });
+        unknown
     }
 
     /// The fields whose numbers do not fit in the 32 bits that the operator has for them.

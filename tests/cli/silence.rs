@@ -1,6 +1,6 @@
 //! Silence means checked: what is unknown hides nothing else, and what is passed over is said.
 
-use crate::{HEAD, Run, emqx, piped};
+use crate::{Folder, HEAD, Run, emqx, piped};
 
 const CHECK: &str = "check - --format json";
 
@@ -107,4 +107,42 @@ fn judging_nothing_is_said_aloud() {
 
     let run = piped("check -", format!("{unknown}---\n{HEAD}"));
     assert!(run.stdout.contains("1 resource not judged") && run.stderr.is_empty(), "{}", run.stdout);
+}
+
+#[test]
+fn a_variable_for_a_whole_list_or_template_excuses_what_is_missing_and_nothing_else() {
+    let on_5_10 = |spec: &str| emqx(&format!("  {spec}\n")).replace("5.8.9", "5.10.0");
+    let lacking = [
+        "coreTemplate: ${CORES}",
+        "config: ${CONFIG}",
+        "coreTemplate: {spec: {env: '${ENV}'}}",
+        "coreTemplate: {spec: {env: ['${LICENCE}']}}",
+        "coreTemplate: {spec: {replicas: 1, extraVolumes: '${VOLUMES}', extraVolumeMounts: [{name: a, mountPath: /a}]}}",
+    ];
+    for manifest in lacking.map(on_5_10) {
+        assert_eq!(piped(CHECK, &manifest).findings(&["severity"]), ["warning"], "{manifest}");
+        assert_eq!(piped("fix - --write", &manifest).stdout, manifest);
+    }
+    let wrong = [
+        ("coreTemplate: ${CORES}\n  config: {data: mqtt.max_qos = 1}", "unknown-config-key"),
+        ("coreTemplate: ${CORES}\n  replicantTemplate: {}", "template-without-spec"),
+        ("listenersServiceTemplate: ${SERVICE}", "single-node-license"),
+    ];
+    for (spec, rule) in wrong {
+        let findings = piped(CHECK, on_5_10(spec)).findings(&["severity", "rule"]);
+        assert!(findings.contains(&format!("error {rule}")), "{spec}: {findings:?}");
+    }
+}
+
+#[test]
+fn fix_and_show_say_what_they_could_not_see() {
+    let manifest = HEAD.replace("\n  image: emqx/emqx:5.8.9", " ${SPEC}");
+    assert!(piped("fix -", &manifest).stderr.contains("was not judged"));
+    assert!(piped("show -", &manifest).stdout.contains("a `${...}` variable"));
+    assert_eq!(
+        Folder::with(&[("none.yaml", "")])
+            .run_on("check - --format json --settings none.yaml", manifest.as_bytes())
+            .findings(&["rule"]),
+        [""; 0]
+    );
 }

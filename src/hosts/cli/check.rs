@@ -71,7 +71,7 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     });
     let reports = || files.iter().flat_map(|file| &file.results);
     let nothing_judged = reports()
-        .all(|report| report.is_not_judged)
+        .all(|report| report.unchecked.is_whole_resource)
         .then(|| notices::nothing_judged(reports().count(), files.len()));
 
     match args.format {
@@ -119,9 +119,11 @@ fn diagnostics(files: &[Checked]) -> impl Iterator<Item = Diagnostic<'_>> {
 }
 
 fn all_notices(files: &[Checked]) -> impl Iterator<Item = Notice<'_>> {
-    let of_reports = files
-        .iter()
-        .flat_map(|file| file.results.iter().filter_map(|report| Notice::of_report(&file.file, report)));
+    let of_reports = files.iter().flat_map(|file| {
+        file.results
+            .iter()
+            .filter_map(|report| Notice::of_resource(&file.file, &report.identity, report.unchecked))
+    });
     results::patches(files).chain(of_reports)
 }
 
@@ -177,8 +179,8 @@ fn summary(files: &[Checked], args: &Args) -> String {
         if is_upgrade { " from the upgrade" } else { "" },
     );
     let left_out = [
-        (reports().map(|report| report.passed_over).sum(), "value", "passed over"),
-        (reports().filter(|report| report.is_not_judged).count(), "resource", "not judged"),
+        (reports().map(|report| report.unchecked.values).sum(), "value", "passed over"),
+        (reports().filter(|report| report.unchecked.is_whole_resource).count(), "resource", "not judged"),
         (files.iter().map(|file| file.problems.len()).sum(), "input", "could not be read"),
     ];
     for (count, noun, what) in left_out.into_iter().filter(|(count, ..)| *count > 0) {

@@ -51,7 +51,7 @@ struct CheckArgs {
     /// A variable of the broker's environment; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     env: Vec<String>,
-    /// The policy's settings as YAML or JSON, for the levels of rules
+    /// The policy's settings as YAML or JSON, of which `rules` and `enforce` apply
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Human)]

@@ -60,6 +60,9 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
         if *is_patch {
             output::note(&Notice::of_patch(file).line());
         }
+        for (resource, unchecked) in &fixed.unchecked {
+            Notice::of_resource(file, resource, *unchecked).inspect(|notice| output::note(&notice.line()));
+        }
         for made in &fixed.fixes {
             let said = format!("{file}: {}, {}: {}", made.resource, made.fix.field, made.fix.summary);
             output::note(&format!("fix[{}]: {}", made.fix.rule, harmless(&said)));

@@ -1,7 +1,7 @@
 //! What a command passed over. It is said in every format, so that silence means that everything was checked.
 
 use super::output::{counted, harmless};
-use crate::manifest::Report;
+use crate::manifest::{Identity, Unchecked};
 
 pub(super) struct Notice<'n> {
     pub file: &'n str,
@@ -19,9 +19,9 @@ impl<'n> Notice<'n> {
     }
 
     /// `None` if all of the resource was checked.
-    pub(super) fn of_report(file: &'n str, report: &Report) -> Option<Self> {
-        let (title, what) = match report.passed_over {
-            _ if report.is_not_judged => (
+    pub(super) fn of_resource(file: &'n str, resource: &Identity, unchecked: Unchecked) -> Option<Self> {
+        let (title, what) = match unchecked.values {
+            _ if unchecked.is_whole_resource => (
                 "Not judged",
                 "was not judged, since no rule is for its `apiVersion` or its `spec` is unknown".into(),
             ),
@@ -35,7 +35,7 @@ impl<'n> Notice<'n> {
                 ),
             ),
         };
-        Some(Self { file, title, sentence: format!("{file}: {} {what}", report.identity) })
+        Some(Self { file, title, sentence: format!("{file}: {resource} {what}") })
     }
 
     /// A line for people.

@@ -28,7 +28,7 @@ pub(super) struct SettingsArgs {
 pub(super) struct JudgingArgs {
     #[command(flatten)]
     settings: SettingsArgs,
-    /// Take ${VAR} inside the config text for a Flux variable, not a HOCON substitution
+    /// Take every ${VAR} for a Flux variable, even in the config text or if it looks like the broker's placeholder
     #[arg(long)]
     flux: bool,
 }

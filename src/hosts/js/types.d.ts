@@ -18,7 +18,7 @@ export interface Options {
   settings?: Settings | string;
   /** The stored resources, as YAML or JSON text. A resource with the same namespace and name is an update. */
   old?: string;
-  /** Take `${VAR}` inside the config text for a Flux variable. */
+  /** Take every `${VAR}` for a Flux variable, even in the config text or if it looks like the broker's placeholder. */
   flux?: boolean;
   /** Report only what an upgrade to this operator release would newly break. */
   upgradeOperator?: string;
@@ -74,7 +74,7 @@ export interface Report extends Identity {
   defaults?: AppliedFix[];
   /** How many values were not checked, because Flux is yet to fill them in. */
   passedOver?: number;
-  /** No rule ran, because the API version or the whole `spec` is not known. */
+  /** No rule covers the API version, or the whole `spec` is unknown. */
   notJudged?: true;
 }
 

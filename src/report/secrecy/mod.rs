@@ -19,9 +19,12 @@ const SENSITIVE_WORDS: [&str; 10] =
 
 /// Whether a config key or a variable of this name may hold a secret. It errs towards yes.
 pub(crate) fn is_sensitive_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
+    let name = name.as_bytes();
+    let is = |part: &[u8], word: &str| part.eq_ignore_ascii_case(word.as_bytes());
+    let has = |word: &&str| name.windows(word.len()).any(|part| is(part, word));
+    let ends_in = |word: &str| is(&name[name.len().saturating_sub(word.len())..], word);
     // `license.key` and `api_key` hold secrets, and so does a header such as `X-Auth`; `keyfile` does not.
-    SENSITIVE_WORDS.iter().any(|word| name.contains(word)) || name.ends_with("key") || name.ends_with("-auth")
+    SENSITIVE_WORDS.iter().any(has) || ends_in("key") || ends_in("-auth")
 }
 
 /// Whether the character parts a name from a value that was pasted along with it.
