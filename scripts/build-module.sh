@@ -22,7 +22,7 @@ done
 CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}")
 export CARGO_ENCODED_RUSTFLAGS
 cargo rustc --locked --lib --crate-type cdylib --no-default-features --features kubewarden \
-  --profile wasm --target "$target" --target-dir target/kubewarden
+  --profile wasm --target "$target" --target-dir target/kubewarden -- -C link-arg=--initial-heap=262144
 
 # Only the features that the compiler's output uses, so that wasm-opt adds none that a host may lack.
 wasm-opt -Oz --mvp-features --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int \

@@ -20,6 +20,7 @@ mod report;
 mod resource;
 mod rules;
 mod settings;
+mod sorting;
 #[doc(hidden)]
 pub mod unstable;
 

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde_json::Value;
 
 use crate::report::{AppliedFix, Edit, Field, Finding, Span, Step};
+use crate::sorting::sorted;
 
 /// A copy of the object with the findings' fixes made; `None` if none could be.
 ///
@@ -47,15 +48,14 @@ pub(super) fn apply(object: &Value, findings: &[&Finding]) -> Option<(Value, Vec
     }
     let mut edited = object.clone();
     // From the end backwards, so that the spans of those still to come stay true.
-    splices.sort_unstable_by_key(|&(_, span, _)| Reverse(span));
-    for (field, span, replacement) in splices {
+    for (field, span, replacement) in sorted(splices, |one, other| other.1.cmp(&one.1)) {
         if let Some(Value::String(text)) = field.place_in(&mut edited) {
             text.replace_range(span.range(), replacement);
         }
     }
     // Likewise items are removed last, and from the end of their list.
-    others.sort_by_key(|edit| removed_item(edit).map(Reverse));
-    for edit in others {
+    let rank = |edit: &Edit| removed_item(edit).map(Reverse);
+    for edit in sorted(others, |one, other| rank(one).cmp(&rank(other))) {
         make(&mut edited, edit);
     }
     (edited != *object).then_some((edited, applied))

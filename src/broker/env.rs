@@ -1,10 +1,9 @@
 //! `EMQX_*` variables, applied to a config as the broker applies them.
 
-use std::cmp::Reverse;
-
 use super::{Builds, Change, Crash, Fault, FaultKind, lookup};
 use crate::hocon::{self, Budget, Dialect, ErrorKind, Node, Options, Origin, Route, Value};
 use crate::report::secrecy;
+use crate::sorting::positions_in_order;
 
 /// A variable as the container sees it, with `$(NAME)` expanded.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,9 +32,11 @@ pub(super) fn apply(
     budget: &mut Budget,
     faults: &mut Vec<Fault>,
 ) -> Vec<Builds> {
-    let mut by_name: Vec<usize> = (0..env.len()).filter(|&at| env[at].name.len() <= LONGEST_NAME).collect();
     // Of two variables of one name, which `conf check` can be given, the later counts.
-    by_name.sort_unstable_by_key(|&at| (&env[at].name, Reverse(at)));
+    let mut by_name = positions_in_order(env.len(), &|one, other| {
+        env[one].name.cmp(&env[other].name).then(other.cmp(&one))
+    });
+    by_name.retain(|&at| env[at].name.len() <= LONGEST_NAME);
     by_name.dedup_by_key(|at| &env[*at].name);
     let mut applied = vec![Builds::NONE; env.len()];
     for index in by_name {
@@ -77,8 +78,8 @@ pub(super) fn apply(
 /// A value is HOCON if it parses, and plain text if it does not.
 fn read(text: &str, dialect: Dialect, budget: &mut Budget) -> Result<Value, FaultKind> {
     const KEY: &str = "fake_key";
-    if hocon::is_bare_word(text) {
-        return Ok(Value::String(text.into()));
+    if let Some(value) = hocon::plain_value(text) {
+        return Ok(value);
     }
     let crash = FaultKind::VariableCrash;
     match hocon::parse_within(&[KEY, "=", text].concat(), Options::new(dialect, Route::Api), budget) {

@@ -41,19 +41,18 @@ pub(crate) const LONGEST_NAME: usize = 255;
 const GATEWAY_TRANSPORTS: [&str; 6] = ["tcp", "ssl", "udp", "dtls", "ws", "wss"];
 
 impl Listener {
-    fn path(&self) -> Vec<&str> {
+    fn with_path<T>(&self, read: impl FnOnce(&[&str]) -> T) -> T {
+        let (transport, name) = (&self.transport, &self.name);
         match &self.group {
-            ListenerGroup::Mqtt => vec!["listeners", &self.transport, &self.name],
-            ListenerGroup::Gateway(gateway) => {
-                vec!["gateway", gateway, "listeners", &self.transport, &self.name]
-            }
-            ListenerGroup::Dashboard => vec!["dashboard", "listeners", &self.transport],
+            ListenerGroup::Mqtt => read(&["listeners", transport, name]),
+            ListenerGroup::Gateway(gateway) => read(&["gateway", gateway, "listeners", transport, name]),
+            ListenerGroup::Dashboard => read(&["dashboard", "listeners", transport]),
         }
     }
 
     /// Its path in the config, such as `listeners.tcp.default`.
     pub(crate) fn key(&self) -> String {
-        self.path().join(".")
+        self.with_path(|path| path.join("."))
     }
 
     pub(crate) fn port(&self) -> Option<u16> {
@@ -66,7 +65,7 @@ impl Listener {
 
     /// Its settings; `None` for a default listener that the config does not mention.
     pub(crate) fn node<'c>(&self, config: &'c Node) -> Option<&'c Node> {
-        self.path().into_iter().try_fold(config, Node::get)
+        self.with_path(|path| path.iter().try_fold(config, |node, key| node.get(key)))
     }
 
     fn new(group: ListenerGroup, transport: &str, name: &str, bind: Bind) -> Self {

@@ -53,7 +53,9 @@ impl<'a> Cluster<'a> {
         let sets = Role::BOTH
             .into_iter()
             .filter_map(|role| operator::pod_set(&emqx, role, operator, &dashboard_ports));
-        let mut pods: Vec<BrokerPods> = sets.map(|set| starter.start(set)).collect();
+        // A set is large, and each page of memory that a fresh instance touches costs it a fault.
+        let mut pods = Vec::with_capacity(1 + usize::from(emqx.template(Role::Replicant).is_written()));
+        pods.extend(sets.map(|set| starter.start(set)));
         let idle_pods = pods.pop_if(|pods| !pods.pod.is_started);
 
         let boot = pods.first().map(|cores| &*cores.node.boot);

@@ -85,8 +85,39 @@ fn read(text: &str, options: Options, budget: &mut Budget) -> Result<Document, E
     Ok(Document { root, includes: syntax.includes, root_brace: syntax.root_brace })
 }
 
+/// The value of a lone word, a port or a quoted string without escapes. Every dialect reads those alike, and most
+/// variables hold one, so they need no parser.
+pub(crate) fn plain_value(text: &str) -> Option<Value> {
+    let is_plain = |byte: u8| byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\\');
+    match text.as_bytes() {
+        [b'1'..=b'9', ..] => text.parse::<u16>().ok().map(|port| Value::Integer(port.into())),
+        [b'"', inside @ .., b'"'] if inside.iter().copied().all(is_plain) => {
+            Some(Value::String(text[1..text.len() - 1].into()))
+        }
+        _ => is_bare_word(text).then(|| Value::String(text.into())),
+    }
+}
+
 /// Whether a text has an `include`, even if it fails after its tokens are read.
 pub(crate) fn has_include(text: &str, options: Options) -> bool {
     scanner::scan(text, options)
         .is_ok_and(|tokens| tokens.iter().any(|token| token.kind == scanner::Kind::Include))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::{Version, v};
+
+    #[test]
+    fn a_plain_value_is_what_the_parser_reads() {
+        let plain = ["dns", "a.b-c@d", "18083", r#""/opt/a#b//${c}""#, r#""""#];
+        let others = ["", "true", "007", "1s", "1.5", "70000", "\"", r#""a\n""#, r#""a""b""#, "a b", "${a}"];
+        let releases: [Version; 3] = [v(5, 0, 0), v(5, 8, 9), v(6, 3, 0)];
+        for (text, release) in plain.iter().flat_map(|text| releases.map(|release| (text, release))) {
+            let read = parse(&format!("a={text}"), Options::new(Dialect::of(release), Route::Api)).unwrap();
+            assert_eq!(plain_value(text).as_ref(), Some(&read.root.get("a").unwrap().value), "{text}");
+        }
+        assert_eq!(others.map(plain_value), [const { None }; 11]);
+    }
 }

@@ -42,6 +42,14 @@ impl Index {
     }
 }
 
+/// Most lists in a config hold an item or two, and a `Vec` would make room for four.
+pub(super) fn push_sparingly<T>(list: &mut Vec<T>, item: T) {
+    if list.len() < 2 {
+        list.reserve_exact(1);
+    }
+    list.push(item);
+}
+
 const LONGEST_UNINDEXED: usize = 24;
 
 impl<T> Default for Fields<T> {
@@ -107,11 +115,7 @@ impl<T> Fields<T> {
         if let Some(index) = &mut self.index {
             index.add(&key, self.fields.len());
         }
-        if self.fields.is_empty() {
-            self.fields = vec![(key, node)];
-            return;
-        }
-        self.fields.push((key, node));
+        push_sparingly(&mut self.fields, (key, node));
         if self.index.is_none() {
             self.reindex();
         }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::object::push_sparingly;
 use super::scanner::{Form, Kind, Token};
 use super::syntax::{Assignment, Key, Piece, Run, Substitution, Syntax};
 use super::{Error, ErrorKind, Include, MAX_DEPTH, Options, Value, strings};
@@ -192,14 +193,6 @@ impl<'t> Parser<'t, '_> {
         }
         .map_err(|kind| Error::new(kind, span))
     }
-}
-
-/// Most lists here hold one item, and a `Vec` would make room for four.
-fn push_sparingly<T>(list: &mut Vec<T>, item: T) {
-    if list.is_empty() {
-        list.reserve_exact(1);
-    }
-    list.push(item);
 }
 
 fn scalar(kind: Kind, written: &str) -> Option<Value> {

@@ -43,8 +43,9 @@ pub(super) fn bind<'s>(syntax: &'s Syntax<'s>, budget: &mut Budget) -> Result<Ve
         roots.entry(name).or_default().fields.push(field);
         root_of[field.substitutions.clone()].fill(name);
     }
-    let mut binder =
-        Binder { bindings: vec![Binding::default(); count], unbound: (0..count).collect(), budget };
+    let mut unbound = BTreeSet::new();
+    unbound.extend(0..count);
+    let mut binder = Binder { bindings: vec![Binding::default(); count], unbound, budget };
     let mut to_try = binder.unbound.clone();
     while let Some(id) = to_try.pop_first() {
         let substitution = &syntax.substitutions[id];

@@ -3,6 +3,7 @@ use std::fmt::{self, Write};
 use super::object::Name;
 use super::{Error, ErrorKind, Object};
 use crate::report::Span;
+use crate::sorting::sorted;
 
 /// A value, and where it was set. Two nodes are equal if their values are.
 #[derive(Debug, Clone)]
@@ -186,11 +187,10 @@ fn is_index(key: &str) -> bool {
 
 fn merge_elements(elements: &mut Vec<Node>, fields: Object) -> Result<(), Error> {
     // An index that does not fit is out of range, and so is 0.
-    let mut updates: Vec<(usize, Name, Node)> =
+    let updates: Vec<(usize, Name, Node)> =
         fields.into_iter().map(|(key, node)| (key.parse().unwrap_or(0), key, node)).collect();
     // Of two spellings of one index, such as `01` and `1`, the later in byte order wins.
-    updates.sort_unstable_by(|left, right| (left.0, &left.1).cmp(&(right.0, &right.1)));
-    for (index, _, node) in updates {
+    for (index, _, node) in sorted(updates, |left, right| (left.0, &left.1).cmp(&(right.0, &right.1))) {
         let length = elements.len();
         match index.checked_sub(1) {
             Some(at) if at < length => elements[at].merge(node)?,

@@ -6,6 +6,7 @@ use super::{DashboardPort, Operator, releases};
 use crate::broker::{Boot, Config};
 use crate::kubernetes::{Part, Service, ServicePort, names};
 use crate::resource::{Emqx, ServiceKind};
+use crate::sorting::sorted;
 
 /// What became of the ports that the operator derives from listeners.
 #[derive(Default)]
@@ -66,7 +67,7 @@ fn with_written_ports<'a>(template: &Part<'a>, operator: Operator) -> (Service<'
 
 fn with_listeners<'a>(
     template: &Part<'a>,
-    mut derived: Vec<ListenerPort>,
+    derived: Vec<ListenerPort>,
     operator: Operator,
 ) -> (Service<'a>, ListenerPorts) {
     let (mut service, mut merge) = with_written_ports(template, operator);
@@ -81,7 +82,7 @@ fn with_listeners<'a>(
             has_fallback = true;
         }
     }
-    derived.sort_by(|one, other| one.name.cmp(&other.name));
+    let mut derived = sorted(derived, |one, other| one.name.cmp(&other.name));
     let dropped = derived.extract_if(.., |port| !merge.keeps(&port.name, port.number)).collect();
     service.ports.extend(
         derived.iter().map(|port| ServicePort::supplied(port.name.clone().into(), port.is_udp, port.number)),

@@ -15,6 +15,12 @@ use crate::{Settings, Verdict, review};
 const BAD_REQUEST: u16 = 400;
 const FORBIDDEN: u16 = 403;
 
+/// Unlike the standard library's release of it, this one starts on the heap that `scripts/build-module.sh` reserves.
+/// A usual request then never grows the memory, which is a system call in the host.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
+
 #[expect(unsafe_code, reason = "the host finds this function by its name")]
 #[unsafe(no_mangle)]
 extern "C" fn wapc_init() {

@@ -5,6 +5,7 @@ use crate::deployment::BrokerNode;
 use crate::hocon::Origin;
 use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
+use crate::sorting::positions_in_order;
 
 rule! {
     /// Two listeners of one node bind the same port.
@@ -60,12 +61,8 @@ fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
             }
         }
     }
-    let mut order: Vec<u64> = (0..)
-        .zip(&sockets)
-        .map(|(at, it)| u64::from(it.slot.0) << 48 | u64::from(it.slot.1) << 32 | at)
-        .collect();
-    order.sort_unstable();
-    let sorted: Vec<&Socket> = order.into_iter().map(|rank| &sockets[rank as u32 as usize]).collect();
+    let order = positions_in_order(sockets.len(), &|one, other| sockets[one].slot.cmp(&sockets[other].slot));
+    let sorted: Vec<&Socket> = order.into_iter().map(|position| &sockets[position]).collect();
     for group in sorted.chunk_by(|one, next| one.slot == next.slot) {
         for (at, later) in group.iter().enumerate() {
             findings.extend(
