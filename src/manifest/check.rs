@@ -81,7 +81,7 @@ impl Checker {
         let identity = resource.identity();
         let old = self.stored(source, &identity);
         let object = resource.to_json();
-        let unchecked = self.unchecked(&object);
+        let mut unchecked = self.unchecked(&object);
         let judge = |object: Value, old: Option<&Value>, settings: &Settings| {
             Case { source, resource, settings, reading: self.reading() }.judge(object, old)
         };
@@ -101,6 +101,8 @@ impl Checker {
         let mut locator = Locator::new(source, resource.node);
         findings.iter_mut().for_each(|finding| locator.place(finding));
         let allowed = findings.iter().all(|finding| finding.severity != Severity::Error);
+        // One that is refused for its type has its verdict.
+        unchecked.is_whole_resource &= allowed;
         Report {
             identity,
             is_patch: source.is_patch,

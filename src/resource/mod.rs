@@ -18,6 +18,7 @@ pub(crate) const GROUP: &str = "apps.emqx.io";
 
 /// A resource that the policy judges.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "it is taken apart at once, and never stored")]
 pub(crate) enum Resource<'a> {
     Emqx(Emqx<'a>),
     Rebalance(Rebalance<'a>),

@@ -104,6 +104,7 @@ fn judging_nothing_is_said_aloud() {
         }
     }
     assert_eq!(piped(CHECK, &unknown).resources(&["notJudged"]), ["true"]);
+    assert_eq!(piped("check -", HEAD.replace("EMQX", "Emqx")).stderr, "", "a refusal is a verdict");
 
     let run = piped("check -", format!("{unknown}---\n{HEAD}"));
     assert!(run.stdout.contains("1 resource not judged") && run.stderr.is_empty(), "{}", run.stdout);

@@ -129,7 +129,7 @@ fn node_port_fault(
     }
     if !taken.insert(format!("{number}/{}", port.protocol)) {
         return Some(
-            refused(&node_port, &say!("node port {} is used twice", number), "give each port its own")
+            refused(&node_port, say!("node port {} is used twice", number), "give each port its own")
                 .about_clash((number, &port.protocol)),
         );
     }

@@ -21,18 +21,35 @@ pub fn run(path: &Path) -> Result<()> {
     let with = |pointer: &str, value: Value, operator: &str| {
         let mut object = typical.clone();
         object.pointer_mut(pointer).into_iter().for_each(|slot| *slot = value.clone());
-        // With that rule off, a large config is admitted, which shows that all of it was found sound.
-        let settings = json!({"operatorVersion": operator, "rules": {"config-over-annotation-limit": "off"}});
-        inputs::payload(&object, None, &settings)
+        inputs::payload(&object, None, &settings(operator))
     };
     let config = |text: String| with("/spec/config/data", text.into(), "2.2.29");
     let env =
         |count: usize| with("/spec/coreTemplate/spec/env", (0..count).map(variable).collect(), "2.2.29");
+    let with_core = |text: String, key: &str, items: Value| {
+        let mut object = typical.clone();
+        object["spec"]["config"]["data"] = text.into();
+        object["spec"]["coreTemplate"]["spec"][key] = items;
+        inputs::payload(&object, None, &settings("2.2.29"))
+    };
+    let files_and_mounts = |count: usize| {
+        with_core(
+            (0..count / 4).map(tls_listener).collect(),
+            "extraVolumeMounts",
+            (0..count / 4).map(mount).collect(),
+        )
+    };
+    let below_long_name = |count: usize| {
+        let keys: String = (0..count).map(unknown_key).collect();
+        config(format!("zones.{} {{\n{keys}}}\n", "n".repeat(10 * count)))
+    };
     let counts = [10 * ITEMS, ITEMS];
     for (what, payloads, accepted) in [
         ("config", counts.map(|count| config((0..count).map(zone).collect())), true),
         ("variables", counts.map(env), true),
         ("findings", counts.map(|count| config((0..count).map(unknown_key).collect())), false),
+        ("files and mounts", counts.map(files_and_mounts), true),
+        ("name and the keys below it", counts.map(below_long_name), false),
     ] {
         payloads.iter().try_for_each(|payload| expect_verdict(&module, payload, accepted))?;
         let [large, small] = &payloads;
@@ -66,6 +83,11 @@ pub fn run(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// With that rule off, a large config is admitted, which shows that all of it was found sound.
+fn settings(operator: &str) -> Value {
+    json!({"operatorVersion": operator, "rules": {"config-over-annotation-limit": "off"}})
+}
+
 /// As many lines as the limit on a text's size allows.
 fn longest(line: fn(usize) -> String) -> String {
     (0..MAX_TEXT_BYTES / line(0).len()).map(line).collect()
@@ -83,6 +105,17 @@ fn zone(number: usize) -> String {
 
 fn unknown_key(number: usize) -> String {
     format!("mqtt.max_inflight_{number:05} = 1\n")
+}
+
+fn tls_listener(number: usize) -> String {
+    let port = 20_000 + number;
+    format!(
+        "listeners.ssl.l{port} {{ bind = {port}, ssl_options.certfile = \"/mnt/{number:05}/tls.crt\" }}\n"
+    )
+}
+
+fn mount(number: usize) -> Value {
+    json!({"name": "tls", "mountPath": format!("/mnt/{number:05}")})
 }
 
 fn variable(number: usize) -> Value {
