@@ -96,6 +96,11 @@ impl Config {
         self.document.as_ref().map(|document| &document.root)
     }
 
+    pub(crate) fn has_unknown_statements(&self) -> bool {
+        self.document.iter().flat_map(|document| &document.includes).any(|include| include.path.is_empty())
+            && self.options.flux_variables
+    }
+
     pub(crate) fn has_includes(&self) -> bool {
         self.document.as_ref().is_some_and(|document| !document.includes.is_empty())
     }

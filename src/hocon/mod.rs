@@ -24,6 +24,7 @@ pub use dialect::{Dialect, Options, Route};
 pub use error::{Error, ErrorKind};
 pub use object::{Fields, Object};
 pub(crate) use outline::Outline;
+pub(crate) use paths::KIND_KEYS;
 pub(crate) use repair::Repairs;
 pub(crate) use scanner::is_bare_word;
 pub(crate) use strings::quote;
@@ -58,6 +59,7 @@ impl Document {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Include {
+    /// Empty where a Flux variable stands for settings.
     pub path: String,
     /// Written as `include required("...")`: a missing file is then an error.
     pub required: bool,

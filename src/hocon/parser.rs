@@ -81,6 +81,11 @@ impl<'t> Parser<'t, '_> {
         while self.has_item(open, Kind::CloseBrace, is_first)? {
             is_first = false;
             match self.peek().map(|token| (token.kind, token.span)) {
+                Some((kind @ (Kind::Key(_) | Kind::Text(Form::Variable)), span))
+                    if self.has_flux_variable(span) =>
+                {
+                    self.unknown_statement(kind, span, depth)?;
+                }
                 Some((Kind::Key(form), span)) => push_sparingly(&mut fields, self.field(form, span, depth)?),
                 Some((Kind::Include, span)) => self.include(span)?,
                 _ => return Err(self.unexpected(ErrorKind::ExpectedKey)),
@@ -102,6 +107,31 @@ impl<'t> Parser<'t, '_> {
         let first_substitution = self.substitutions.len();
         let value = self.value(depth)?;
         Ok(Assignment { key, value, substitutions: first_substitution..self.substitutions.len() })
+    }
+
+    fn has_flux_variable(&self, span: Span) -> bool {
+        self.options.flux_variables && span.of(self.text).contains("${")
+    }
+
+    /// A Flux variable in a key, or in place of a statement, sets what the text does not show, as an `include` does.
+    fn unknown_statement(&mut self, kind: Kind, span: Span, depth: usize) -> Result<(), Error> {
+        if let Kind::Key(form) = kind {
+            let field = self.field(form, span, depth)?;
+            self.substitutions.truncate(field.substitutions.start);
+        } else {
+            self.take();
+        }
+        self.includes.push(Include { path: String::new(), required: false, span });
+        Ok(())
+    }
+
+    /// Whether a line that begins with a Flux variable follows.
+    fn is_before_unknown_statement(&self) -> bool {
+        self.peek().is_some_and(|next| next.kind == Kind::Text(Form::Variable) && self.starts_later(next))
+    }
+
+    fn starts_later(&self, next: Token) -> bool {
+        Span::new(self.previous.end(), next.span.start()).of(self.text).contains('\n')
     }
 
     fn include(&mut self, keyword: Span) -> Result<(), Error> {
@@ -129,7 +159,7 @@ impl<'t> Parser<'t, '_> {
         while let Some(piece) = self.piece(depth)? {
             let is_object = matches!(piece, Piece::Object(_));
             push_sparingly(&mut pieces, piece);
-            if is_object && self.separate_objects() {
+            if is_object && self.separate_objects() || self.is_before_unknown_statement() {
                 return Ok(Run { pieces: pieces.into(), span: first.span.to(self.previous) });
             }
         }
@@ -145,10 +175,8 @@ impl<'t> Parser<'t, '_> {
 
     /// Whether a `{` follows on a later line than the `}` just read.
     fn separate_objects(&self) -> bool {
-        let starts_later =
-            |next: Token| Span::new(self.previous.end(), next.span.start()).of(self.text).contains('\n');
         self.options.dialect.newline_separates_objects
-            && self.peek().is_some_and(|next| next.kind == Kind::OpenBrace && starts_later(next))
+            && self.peek().is_some_and(|next| next.kind == Kind::OpenBrace && self.starts_later(next))
     }
 
     fn piece(&mut self, depth: usize) -> Result<Option<Piece<'t>>, Error> {

@@ -4,7 +4,7 @@ use super::{Node, Segment};
 use crate::report::{About, Fingerprint};
 
 /// The keys that say what an element of an array is, such as an authenticator or an authorization source.
-pub(super) const KIND_KEYS: [&str; 5] = ["mechanism", "backend", "type", "name", "id"];
+pub(crate) const KIND_KEYS: [&str; 5] = ["mechanism", "backend", "type", "name", "id"];
 
 /// No setting has so long a path. Whatever is found below one would have to repeat it.
 const LONGEST_PATH: usize = 1024;

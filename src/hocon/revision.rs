@@ -17,16 +17,24 @@ impl Outline<'_> {
         self.only(self.shared_with(earlier).into_iter().map(|is_shared| !is_shared).collect())
     }
 
-    /// A value that has gained its double quotes is the one that it was. One that has lost them is not.
+    /// A value that has gained its double quotes, or a statement its `=`, is the one that it was. One that has lost them is not.
     fn shared_with(&self, earlier: &Outline) -> Vec<bool> {
         let by_path = self.is_balanced && earlier.is_balanced;
         let mut known = BTreeSet::new();
         for statement in &earlier.statements {
             let [exact, loose] = earlier.spellings(statement, by_path);
             known.insert(exact);
-            known.extend((!statement.value.of(earlier.text).starts_with('"')).then_some(loose));
+            let value = statement.value.of(earlier.text);
+            known.extend((!(value.starts_with('"') && value.ends_with('"'))).then_some(loose));
+            let lacks_separator = statement.kind == Kind::Setting && statement.key.range().is_empty();
+            known.extend(lacks_separator.then(|| earlier.run_together(statement, by_path)));
         }
-        let is_shared = |statement| self.spellings(statement, by_path).iter().any(|it| known.contains(it));
+        let is_shared = |statement: &Statement| {
+            self.spellings(statement, by_path).iter().any(|it| known.contains(it))
+                || statement.kind == Kind::Setting
+                    && !statement.key.range().is_empty()
+                    && known.contains(&self.run_together(statement, by_path))
+        };
         self.statements.iter().map(is_shared).collect()
     }
 
@@ -35,8 +43,17 @@ impl Outline<'_> {
         let key = statement.key.of(self.text);
         let place = Fingerprint::of(statement.kind).and(by_path.then_some(statement.path));
         let value = if statement.kind == Kind::Block { "" } else { statement.value.of(self.text) };
-        let loose = value.replace(|c: char| c.is_whitespace() || "\"'`‘’“”;".contains(c), "");
+        let loose = without_punctuation(value);
         [place.and((key, value)), place.below(if by_path { "" } else { key }).and(loose)]
+    }
+
+    /// The key and the value of a setting as one word, which is all there is of one that lacks its `=`.
+    fn run_together(&self, statement: &Statement, by_path: bool) -> Fingerprint {
+        let block = statement.parent().filter(|_| by_path).map(|parent| self.statements[parent].path);
+        Fingerprint::of((
+            block,
+            without_punctuation(&[statement.key, statement.value].map(|part| part.of(self.text)).concat()),
+        ))
     }
 
     /// A block stays for as long as anything in it does.
@@ -67,6 +84,10 @@ impl Outline<'_> {
         }
         String::from_utf8_lossy(&text).into_owned()
     }
+}
+
+fn without_punctuation(words: &str) -> String {
+    words.replace(|c: char| c.is_whitespace() || "\"'`‘’“”;".contains(c), "")
 }
 
 #[cfg(test)]

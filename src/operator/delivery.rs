@@ -94,7 +94,8 @@ impl Delivery {
         config.may_pass_through_flux = part.reading == Reading::File;
         config.try_older_dialects(&broker);
         let is_over_limit = config.error.as_ref().is_some_and(|(error, _)| error.is_limit());
-        let usage = usage.filter(|_| !is_over_limit);
+        // What the operator makes of a text cannot be told while Flux is yet to write statements into it.
+        let usage = usage.filter(|_| !is_over_limit && !config.has_unknown_statements());
         let consequences =
             usage.map(|usage| Consequences::of(text, config.document.as_ref(), &usage, config.options));
         let Consequences { failure, mut faults, mut received, is_unsure } = consequences.unwrap_or_default();

@@ -99,3 +99,42 @@
   from: "listeners.tcp { a.bind = 9000, b.bind = 9000 }"
   to: "listeners.tcp { a.bind = 9000, b.bind = 9000, c.bind = 9000 }"
   denied: colliding-ports
+- case: another listener takes the place of one on a shared port
+  from: "listeners { tcp.a.bind = 1883, ws.c.bind = 9000 }"
+  to: "listeners { tcp.a.bind = 9001, ws.c.bind = 1883 }"
+  denied: colliding-ports
+- case: a mount without a volume gets another path
+  from: {coreTemplate: {spec: {extraVolumeMounts: [{name: absent, mountPath: /a}]}}}
+  to: {coreTemplate: {spec: {extraVolumeMounts: [{name: absent, mountPath: /b}]}}}
+- case: a faulty Service port is renamed
+  from: {listenersServiceTemplate: {spec: {ports: [{name: a, port: 1883, protocol: tcp}]}}}
+  to: {listenersServiceTemplate: {spec: {ports: [{name: b, port: 1883, protocol: tcp}]}}}
+- case: a faulty toleration gives way to another
+  from: {coreTemplate: {spec: {tolerations: [{key: a, effect: Never}]}}}
+  to: {coreTemplate: {spec: {tolerations: [{key: b, effect: Always}]}}}
+  denied: effect
+
+# A mend, and another change that makes a value beside it wrong.
+- case: a misspelt key is mended while a switch is turned
+  from: "listeners.ssl.default.ssl_options { verify = verify_peer, fail_if_no_peer_cert = true, dept = 3 }"
+  to: "listeners.ssl.default.ssl_options { verify = verify_none, fail_if_no_peer_cert = true, depth = 3 }"
+  denied: fail_if_no_peer_cert
+- case: a misspelt key is mended while the authenticator changes its form
+  from: "authentication = [{mechanism = jwt, fom = password, use_jwks = false, algorithm = hmac-based, secret = a, endpoint = 1}]"
+  to: "authentication = [{mechanism = jwt, from = password, use_jwks = false, algorithm = public-key, secret = a, public_key = b}]"
+  denied: secret
+- case: a sidecar gets its image while its volume is taken away
+  from: {coreTemplate: {spec: {extraContainers: [{name: a, volumeMounts: &mounts [{name: v, mountPath: /v}]}], extraVolumes: [{name: v, emptyDir: {}}]}}}
+  to: {coreTemplate: {spec: {extraContainers: [{name: a, image: b, volumeMounts: *mounts}]}}}
+  denied: mount-invalid
+- case: a misspelt block is mended while a value beside it changes
+  from: "listeners.ssl.default { bind = \"0.0.0.0:8883\", ssl_option { dept = 3 } }"
+  to: "listeners.ssl.default { bind = \"0.0.0.0:8884\", ssl_options { dept = 3 } }"
+- case: a wrong mechanism is mended while a value beside it changes
+  from: "authentication = [{mechanism = password, backend = built_in_database, user_id_type = username, a = 1}]"
+  to: "authentication = [{mechanism = password_based, backend = built_in_database, user_id_type = clientid, a = 1}]"
+
+# A fault in the very statement whose syntax is mended.
+- {case: a closing quote is added, from: "mqtt.max_inflite = \"a\n", to: "mqtt.max_inflite = \"a\"\n"}
+- {case: a missing separator is added, from: "mqtt {\nmax_inflite 3\n}\n", to: "mqtt {\nmax_inflite = 3\n}\n"}
+- {case: a separator is added to another key, from: "mqtt.max_inflight 3\n", to: "mqtt.max_inflite = 3\n", denied: max_inflite}

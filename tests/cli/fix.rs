@@ -219,3 +219,15 @@ fn a_resource_without_an_image_keeps_its_error_and_is_not_completed() {
     let run = piped("fix - --write", file(","));
     assert_eq!((run.code, run.stdout), (1, file("")));
 }
+
+#[test]
+fn a_password_that_both_parsers_misread_is_quoted_whole() {
+    for password in ["p@ss#word", "p@ss//word", "p@ss word"] {
+        let file = |quote| {
+            emqx(&format!(
+                "  config:\n    data: |\n      dashboard.default_password = {quote}{password}{quote}\n"
+            ))
+        };
+        assert_eq!(piped("fix - --write", file("")).stdout, file("\""));
+    }
+}

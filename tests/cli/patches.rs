@@ -141,3 +141,12 @@ fn a_patch_is_neither_stored_nor_an_update() {
     let run = with_patch(&emqx(LABELS)).run("check . --old .");
     assert!(run.code == 0 && run.stdout.contains("2 resources (1 paired with --old)"), "{}", run.stdout);
 }
+
+#[test]
+fn a_container_that_a_patch_writes_wrongly_is_found() {
+    let patch = without_image(
+        "  coreTemplate:\n    spec:\n      extraContainers: [{name: Bad_Name}]\n      resources: {requests: {cpu: 2}, limits: {cpu: 1}}\n",
+    );
+    let findings = with_patch(&patch).run("check patch.yaml --format json").findings(&["rule"]);
+    assert_eq!(findings, ["container-invalid"; 2]);
+}

@@ -147,3 +147,26 @@ fn fix_and_show_say_what_they_could_not_see() {
         [""; 0]
     );
 }
+
+#[test]
+fn under_flux_a_variable_may_stand_for_a_key_or_for_statements() {
+    let lines = [
+        "listeners.tcp.${NAME}.bind = 1884",
+        "listeners.tcp { \"${NAME}-in\" { bind = ${PORT} } }",
+        "${MORE}",
+        "log.console { level = info }\n      ${MORE}",
+    ];
+    for operator in ["2.2.14", "2.2.29"] {
+        for line in lines {
+            let check = |more: &str| {
+                let manifest = emqx(&format!("  config:\n    data: |\n      {line}\n      {more}\n"));
+                said(&piped(&format!("{CHECK} --flux --operator-version {operator}"), manifest)).0
+            };
+            assert_eq!(
+                [check(""), check("mqtt.max_qos = 1")],
+                [vec![], vec!["unknown-config-key"]],
+                "{line}"
+            );
+        }
+    }
+}

@@ -1,13 +1,15 @@
 //! An error can keep the rest of its block from being checked, as a wrong `mechanism` does an authenticator. So where
-//! an update mends one, a fault in that block is old if the value at fault is the one that was stored.
+//! an update mends one, a fault in that block is old if the value at fault is the one that was stored, and
+//! nothing else in the update accounts for it.
 //!
 //! The same comparison knows a fault again after the listener or the container that has it was renamed.
 
 use std::cell::OnceCell;
 
+use super::errors;
 use crate::deployment::Cluster;
-use crate::hocon::{Node, Value};
-use crate::report::{About, Field, Finding, Step};
+use crate::hocon::{KIND_KEYS, Node, Value};
+use crate::report::{About, Field, Finding, Step, Tally};
 use crate::resource::Role;
 
 /// Each is compared with every finding.
@@ -15,7 +17,10 @@ const MOST_MENDS: usize = 32;
 
 pub(super) struct Mends<'m> {
     revisions: [&'m Cluster<'m>; 2],
+    stored: &'m serde_json::Value,
+    judge: &'m dyn Fn(&serde_json::Value) -> Vec<Finding>,
     mends: Vec<Mend<'m>>,
+    with_mended_items: OnceCell<Tally>,
     /// Both `spec`s as trees, so that one comparison serves fields and settings.
     specs: OnceCell<[Node; 2]>,
 }
@@ -39,11 +44,19 @@ enum Tree {
 
 impl<'m> Mends<'m> {
     pub(super) fn new(
-        before: &'m Cluster,
+        judge: &'m dyn Fn(&serde_json::Value) -> Vec<Finding>,
+        (stored, before): (&'m serde_json::Value, &'m Cluster),
         after: &'m Cluster,
         mended: impl Iterator<Item = &'m Finding>,
     ) -> Self {
-        let mut mends = Self { revisions: [before, after], mends: Vec::new(), specs: OnceCell::new() };
+        let mut mends = Self {
+            revisions: [before, after],
+            stored,
+            judge,
+            mends: Vec::new(),
+            with_mended_items: OnceCell::new(),
+            specs: OnceCell::new(),
+        };
         for error in mended.take(MOST_MENDS) {
             let Some((tree, path)) = mends.place_of(error) else { continue };
             let Some([old, new]) = mends.trees(tree) else { continue };
@@ -61,17 +74,70 @@ impl<'m> Mends<'m> {
         self.mends.iter().filter(|mend| (mend.tree == Tree::Spec) == (tree == Tree::Spec)).any(|mend| {
             let shared = mend.new_path.iter().zip(&path).take_while(|(one, other)| one == other).count();
             let was_there = || at(old, mend.path[..shared].iter().chain(&path[shared..])) == at(new, &path);
-            let is_related = if path == mend.new_path {
+            if path == mend.new_path {
+                // As when the item that has the fault gets another name or path.
+                let is_same_fault = (finding.rule, &finding.message)
+                    == (mend.error.rule, &mend.error.message)
+                    && at(old, &mend.path).zip(at(new, &path)).is_some_and(|(was, is)| likeness(was, is) > 0);
                 // Another misspelling in the place of one is new.
-                finding.rule != mend.error.rule || mend.path != path && mend.path.last() == path.last()
-            } else {
-                // Another release refuses other things, whatever was mended.
-                let is_comparable =
-                    tree == Tree::Spec || self.revisions[0].broker() == self.revisions[1].broker();
-                is_comparable && shared >= mend.block_length()
-            };
-            is_related && was_there()
+                let is_related =
+                    finding.rule != mend.error.rule || mend.path != path && mend.path.last() == path.last();
+                return is_same_fault || is_related && was_there();
+            }
+            // Another release refuses other things, whatever was mended.
+            let is_comparable =
+                tree == Tree::Spec || self.revisions[0].broker() == self.revisions[1].broker();
+            is_comparable
+                && shared >= mend.block_length()
+                && was_there()
+                && (path.starts_with(&mend.new_path) || !self.may_be_caused(finding, mend, [old, new]))
         })
+    }
+
+    /// Whether the update changes something else, besides the mend, that may have made the fault.
+    fn may_be_caused(&self, finding: &Finding, mend: &Mend, [old, new]: [&Node; 2]) -> bool {
+        if mend.tree == Tree::Spec {
+            return !self.with_mended_items.get_or_init(|| self.judge_with_mended_items()).has(finding);
+        }
+        // A wrong kind hides all of its block, and the other values may well change along with it.
+        if mend.path.last().is_some_and(|key| KIND_KEYS.contains(&key.as_str())) {
+            return false;
+        }
+        let length = mend.block_length();
+        let Some((was, is)) = at(old, &mend.path[..length]).zip(at(new, &mend.new_path[..length])) else {
+            return false;
+        };
+        let is_mended = |key: &str| {
+            self.mends.iter().any(|it| {
+                it.path.starts_with(&mend.path[..length]) && it.path.get(length).is_some_and(|it| it == key)
+            })
+        };
+        let is_word = |node: &Node| node.as_str().is_some() || node.as_bool().is_some();
+        let is_switched = |(key, before): (&str, &Node)| {
+            is_word(before) && is.get(key).is_some_and(|after| after != before) && !is_mended(key)
+        };
+        length > 1 && was.fields().any(is_switched)
+    }
+
+    /// The errors of the stored resource with nothing changed but the list items that the update mends.
+    fn judge_with_mended_items(&self) -> Tally {
+        let mut object = self.stored.clone();
+        let pointer = |path: &[String]| -> String {
+            let step = |step: &String| {
+                step.parse::<usize>().map_or_else(|_| step.clone(), |item| item.saturating_sub(1).to_string())
+            };
+            path.iter().flat_map(|it| ["/".into(), step(it)]).collect()
+        };
+        for mend in self.mends.iter().filter(|mend| mend.tree == Tree::Spec) {
+            let length = mend.block_length();
+            let mended = self.revisions[1].emqx.spec_part.json.pointer(&pointer(&mend.new_path[..length]));
+            if let Some((place, mended)) =
+                object["spec"].pointer_mut(&pointer(&mend.path[..length])).zip(mended)
+            {
+                *place = mended.clone();
+            }
+        }
+        errors(&(self.judge)(&object))
     }
 
     /// `None` for a finding that is not about one value, or about a field outside a list's items.

@@ -104,7 +104,12 @@ impl<'a> Ratchet<'a> {
 
         let shown = Tally::of(&*findings);
         let hidden = texts.hidden_in_update(&shown, &old);
-        let mends = Mends::new(before, after, self.stored().errors.iter().filter(|error| !shown.has(error)));
+        let mends = Mends::new(
+            &judge,
+            (self.object, before),
+            after,
+            self.stored().errors.iter().filter(|error| !shown.has(error)),
+        );
         soften(findings, |finding| old.take(finding) || mends.uncover(finding));
         findings.extend(hidden);
     }

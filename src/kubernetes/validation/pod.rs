@@ -48,7 +48,7 @@ struct Validation<'v> {
 
 impl Validation<'_> {
     fn refuse(&mut self, part: &Part, fault: impl Showable, help: &'static str) {
-        self.faults.push((PodFault::Container, refusal(part, fault, PODS, help)));
+        self.faults.push((PodFault::Container, refusal(part, fault, PODS, help).standing_alone(true)));
     }
 
     fn demand(&mut self, demand: &Demand, part: Option<&Part>, refused: &'static str) {

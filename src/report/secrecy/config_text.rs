@@ -15,20 +15,24 @@ pub(super) fn follows_sensitive_key(text: &str, offset: usize) -> bool {
         return true;
     }
     // Settings are written in lower case, and secrets seldom are.
-    let word = text
-        .as_bytes()
-        .get(offset..)
-        .unwrap_or_default()
-        .iter()
-        .take(REACH)
-        .take_while(|byte| byte.is_ascii_alphanumeric());
-    let looks_random = word.into_iter().any(u8::is_ascii_uppercase);
+    let rest = text.as_bytes().get(offset..).unwrap_or_default();
+    let word = &rest[..rest.iter().take(REACH).take_while(|byte| byte.is_ascii_alphanumeric()).count()];
+    if looks_like_base64(word) {
+        return true;
+    }
+    let looks_random = word.iter().any(u8::is_ascii_uppercase);
     // A secret may start on the line after its key, or be wrapped over several.
     let is_wrapped_piece = |line: &&str| !line.trim().contains([' ', '=', ':', '{', '}']);
     lines.map(str::trim_end).find(|line| !is_wrapped_piece(line)).is_some_and(|above| {
         sets_secret(above)
             && (above.ends_with(['=', ':']) || looks_random && !above.ends_with(['"', ',', '}', ']']))
     })
+}
+
+/// As a piece of a licence or a token does, wherever it was pasted. A name in camel case has fewer capitals.
+fn looks_like_base64(word: &[u8]) -> bool {
+    let capitals = word.iter().filter(|byte| byte.is_ascii_uppercase()).count();
+    word.len() >= 12 && 4 * capitals > word.len() && word.iter().any(u8::is_ascii_lowercase)
 }
 
 fn sets_secret(line: &str) -> bool {
@@ -80,10 +84,12 @@ mod tests {
             "password =\n\n  tail:1",
             "license.key = MjIw\n  MTEx\n  Tail=.abc",
             "{ password tail=1 }",
+            "license.key = \"MjIw\"\n  TailZq7xWv9kRXZh=.MEUCIQ",
+            "license {\n  TailZq7xWv9kRXZh=.MEUCIQ",
             "headers.Authorization = Basic tail=1",
             "url = \"http://user:abc\",tail=\"@host\"",
         ];
-        assert_eq!(texts.map(hides_tail), [true; 7]);
+        assert_eq!(texts.map(hides_tail), [true; 9]);
     }
 
     #[test]
@@ -94,8 +100,10 @@ mod tests {
             "password_hash_algorithm { tail = 1 }",
             "mechanism = password_based, tail = 1",
             "authorization = { tail = 1 }",
+            "tailMaxPacketSize = 1",
+            "TAILOFTHEQUEUE = 1",
             "url = \"http://host:8080/a\", tail = 1",
         ];
-        assert_eq!(texts.map(hides_tail), [false; 6]);
+        assert_eq!(texts.map(hides_tail), [false; 8]);
     }
 }

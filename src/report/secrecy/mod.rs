@@ -14,8 +14,19 @@ use super::{Shown, Span, text};
 /// The longest name that is repeated in full.
 const LONGEST_NAME: usize = 160;
 
-const SENSITIVE_WORDS: [&str; 10] =
-    ["pass", "pwd", "secret", "token", "cookie", "credential", "jwt", "service_account", "bearer", "seed"];
+const SENSITIVE_WORDS: [&str; 11] = [
+    "pass",
+    "pwd",
+    "secret",
+    "token",
+    "cookie",
+    "credential",
+    "jwt",
+    "service_account",
+    "bearer",
+    "seed",
+    "connection_string",
+];
 
 /// Whether a config key or a variable of this name may hold a secret. It errs towards yes.
 pub(crate) fn is_sensitive_name(name: &str) -> bool {

@@ -3,7 +3,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use crate::broker::{Bind, DISTRIBUTION_PORT, Listener};
 use crate::deployment::BrokerNode;
 use crate::hocon::Origin;
-use crate::report::{Certainty, Finding, Severity, Shown, say};
+use crate::report::{Certainty, Finding, Fingerprint, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 use crate::sorting::positions_in_order;
 
@@ -139,5 +139,9 @@ fn finding(node: &BrokerNode, earlier: &Socket, later: &Socket) -> Option<Findin
         }
         _ => "choose another port".into(),
     };
-    Some(setting.finding(severity, message, help).about_clash(later.slot))
+    // Without their names, since renaming one of them does no new harm.
+    let kind = |socket: &Socket| Fingerprint::of(socket.owner.map(|it| &it.transport));
+    Some(
+        setting.finding(severity, message, help).about_clash((later.slot, kind(earlier).beside(kind(later)))),
+    )
 }

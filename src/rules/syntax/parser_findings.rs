@@ -125,7 +125,13 @@ pub(super) fn of_fault(cluster: &Cluster, fault: &Fault, message: Shown, help: &
 }
 
 pub(super) fn quotes(config: &Config, value: Span) -> Option<Fix> {
-    let quoted = parser::safely_quoted(value.of(config.text()?), config.options.dialect)?;
+    let (written, after) = (value.of(config.text()?), config.text()?.get(value.end()..)?);
+    // The broker reads less of such a value than was meant. Quotes round that part would hide the loss for good.
+    let is_cut = after.starts_with('#') || after.starts_with("//") || written.contains(char::is_whitespace);
+    if is_cut && !written.contains('"') {
+        return None;
+    }
+    let quoted = parser::safely_quoted(written, config.options.dialect)?;
     Some(Fix::for_files(
         "put the value in double quotes",
         vec![Edit::Splice(config.field.clone(), value, quoted)],
