@@ -46,6 +46,15 @@ impl Boot {
         }
     }
 
+    /// The global list of authenticators, and those of single listeners.
+    pub(crate) fn authentication_chains(&self) -> impl Iterator<Item = (Option<&Listener>, &Node)> {
+        let of_listeners = self
+            .listeners
+            .iter()
+            .filter_map(|it| Some((Some(it), it.node(&self.config)?.get("authentication")?)));
+        self.config.get("authentication").map(|chain| (None, chain)).into_iter().chain(of_listeners)
+    }
+
     /// Whether every build that the image may hold gets past its config check.
     pub(crate) fn loads(&self) -> bool {
         !self.faults.iter().any(|fault| fault.kind.is_fatal())

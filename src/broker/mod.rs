@@ -14,7 +14,10 @@ pub(crate) mod files;
 mod image;
 mod listeners;
 mod lookup;
+pub(crate) mod placeholders;
+pub(crate) mod references;
 pub(crate) mod releases;
+pub(crate) mod rule_engine;
 mod schema;
 mod suggest;
 #[cfg(test)]

@@ -53,6 +53,86 @@ pub(crate) const COPIED_FROM_PEERS: [(&str, Releases); 4] = [
     ("/opt/emqx/data/certs2", Releases::since(v(6, 1, 0))),
 ];
 
+// The rule engine.
+/// A rule's action may begin with `bridge:`.
+pub(super) const READS_BRIDGE_PREFIX: Releases = Releases::since(v(5, 3, 1));
+/// The name of a rule's action has no dot, and begins with a letter or a digit.
+pub(super) const STRICT_ACTION_NAMES: Releases = Releases::since(v(5, 3, 2));
+/// A rule may select events by `+` and `#`.
+pub(super) const MATCHES_EVENT_WILDCARDS: Releases = Releases::since(v(5, 10, 0));
+/// The topics of events, after `$events/`.
+pub(super) const EVENTS: [(&[&str], Releases); 6] = [
+    (
+        &[
+            "client_connected",
+            "client_disconnected",
+            "client_connack",
+            "client_check_authz_complete",
+            "session_subscribed",
+            "session_unsubscribed",
+            "message_delivered",
+            "message_acked",
+            "message_dropped",
+            "delivery_dropped",
+        ],
+        Releases::ALL,
+    ),
+    (&["schema_validation_failed"], Releases::since(v(5, 7, 0))),
+    (&["client_check_authn_complete", "message_transformation_failed"], Releases::since(v(5, 7, 1))),
+    (&["sys/alarm_activated", "sys/alarm_deactivated"], Releases::since(v(5, 8, 5))),
+    (
+        &[
+            "client/connected",
+            "client/disconnected",
+            "client/connack",
+            "auth/check_authn_complete",
+            "auth/check_authz_complete",
+            "session/subscribed",
+            "session/unsubscribed",
+            "message/delivered",
+            "message/acked",
+            "message/dropped",
+            "message/delivery_dropped",
+            "message_transformation/failed",
+            "schema_validation/failed",
+        ],
+        Releases::since(v(5, 10, 0)),
+    ),
+    (&["client/ping"], Releases::since(v(6, 1, 0))),
+];
+
+// Placeholders in authentication and authorization.
+/// Some names, and the releases that fill them in.
+pub(super) type Placeholders = (&'static [&'static str], Releases);
+/// The lists below are known from here on.
+pub(crate) const HAS_PLACEHOLDER_LISTS: Releases = Releases::since(v(5, 1, 0));
+const OF_A_CLIENT: Placeholders =
+    (&["username", "clientid", "peerhost", "cert_subject", "cert_common_name"], Releases::ALL);
+const ATTRIBUTES: Placeholders = (&["client_attrs."], Releases::since(v(5, 7, 0)));
+const ZONE: Placeholders = (&["zone"], Releases::since(v(5, 8, 2)));
+const PORT_AND_LISTENER: Placeholders = (&["peerport", "listener"], Releases::since(v(5, 9, 0)));
+pub(super) const CLAIM_PLACEHOLDERS: &[Placeholders] = &[(&["username", "clientid"], Releases::ALL)];
+pub(super) const AUTHENTICATION_PLACEHOLDERS: &[Placeholders] = &[
+    OF_A_CLIENT,
+    (&["password"], Releases::ALL),
+    ATTRIBUTES,
+    (&["cert_pem"], Releases::since(v(5, 7, 1))),
+    ZONE,
+    PORT_AND_LISTENER,
+];
+pub(super) const AUTHORIZATION_QUERY_PLACEHOLDERS: &[Placeholders] =
+    &[OF_A_CLIENT, ATTRIBUTES, ZONE, PORT_AND_LISTENER];
+pub(super) const AUTHORIZATION_REQUEST_PLACEHOLDERS: &[Placeholders] = &[
+    OF_A_CLIENT,
+    (&["topic", "action", "proto_name", "mountpoint"], Releases::ALL),
+    (&["qos", "retain"], Releases::since(v(5, 1, 2))),
+    ATTRIBUTES,
+    (&["access"], Releases::since(v(5, 7, 1))),
+    (&["cert_pem"], Releases::since(v(5, 8, 0))),
+    (&["zone"], Releases::since(v(5, 9, 0))),
+    PORT_AND_LISTENER,
+];
+
 // Reading scalars.
 /// Numbers and strings convert to each other, and ports and percentages have a range.
 pub(super) const CONVERTS_SCALARS: Builds = Builds::since(v(5, 1, 0));

@@ -12,6 +12,7 @@ mod dashboard;
 pub(crate) mod fields;
 mod guardrails;
 mod images;
+mod integrations;
 mod listeners;
 mod pods;
 mod rebalance;
@@ -32,6 +33,7 @@ const FAMILIES: &[(&str, &[Rule])] = &[
     ("Variables", variables::RULES),
     ("Authentication and credentials", access::RULES),
     ("Listeners", listeners::RULES),
+    ("The rule engine and integrations", integrations::RULES),
     ("Images and licences", images::RULES),
     ("Pods", pods::RULES),
     ("Services", services::RULES),

@@ -83,6 +83,15 @@ impl BrokerNode<'_> {
         }
     }
 
+    /// How much it matters that the broker lacks a name. A release beyond the tables, or a custom image, may have more.
+    pub(super) fn unless_image_may_differ(&self) -> Severity {
+        if self.boot.tables.are_conclusive && self.broker.is_official {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }
+    }
+
     /// An error, unless settings that are not shown may put it right.
     pub(super) fn unless_set_elsewhere(&self) -> Severity {
         if self.may_have_other_settings() { Severity::Warning } else { Severity::Error }
@@ -106,6 +115,14 @@ impl Setting<'_> {
             (Some(key), Some(variable)) => say!("`{}` (from `{}`)", key, Shown::variable(variable)),
             (Some(key), None) => say!("`{}`", key),
         }
+    }
+
+    /// For a setting that can have several faults, each in a word of its value.
+    pub(super) fn about_word(mut self, word: &str) -> Self {
+        if let About::Setting { meaning, .. } = &mut self.about {
+            *meaning = meaning.and(word);
+        }
+        self
     }
 
     pub(super) fn may_be_secret(&self) -> bool {

@@ -29,6 +29,7 @@ pub const CONFIGS: &[&str] = &[
     "listeners.tcp.default { password = % }",
     "authentication = [{ mechanism = jwt, use_jwks = false, algorithm = hmac-based, secret = % }]",
     "authentication = [{\n  mechanism = password_based\n  backend = mysql\n  password = %\n}]",
+    "authentication = [{\n  mechanism = password_based, backend = http, method = post, url = \"http://a\"\n  body.token = %\n}]",
     "connectors.mqtt.upstream {\n  server = \"a:1883\"\n  password = %\n}",
     "connectors.http.hook {\n  url = \"http://a\"\n  headers.authorization = %\n}",
 ];

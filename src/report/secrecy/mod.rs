@@ -92,6 +92,20 @@ impl Shown {
         Self::stray_key(key, value, written_at.map(|at| Span::new(at, at)))
     }
 
+    /// A value that names an action, a topic or the like. It is cut where it stops looking like such a name, as a URL does.
+    pub(crate) fn reference(value: &str) -> Self {
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_-.:/+#".contains(c);
+        let end = [value.find(|c| !is_in_name(c)), value.find("//")].into_iter().flatten().min();
+        Self::cut(value, end.unwrap_or(value.len()))
+    }
+
+    /// The name in a `${...}` of the template at `key`. `None` if the template may hold a secret with those characters
+    /// in it, unless the name is nearly that of a real placeholder.
+    pub(crate) fn placeholder(name: &str, key: &str, is_near_a_real_one: bool) -> Option<Self> {
+        let may_be_secret = key.starts_with("url") || key.starts_with("headers") || is_sensitive_name(key);
+        (is_near_a_real_one || !may_be_secret).then(|| Self::name(name))
+    }
+
     /// A YAML key that is no field. `None` if it may be a piece of an unquoted password with a comma or a colon in it.
     #[cfg(feature = "manifest")]
     pub(crate) fn stray_field(key: &str, has_value: bool) -> Option<Self> {

@@ -42,10 +42,7 @@ const MOST_COMPARED: usize = 64;
 
 fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
     let config = &node.boot.config;
-    let chains =
-        node.boot.listeners.iter().filter_map(|it| Some((Some(it), it.node(config)?.get("authentication")?)));
-    for (listener, chain) in config.get("authentication").map(|chain| (None, chain)).into_iter().chain(chains)
-    {
+    for (listener, chain) in node.boot.authentication_chains() {
         for (first, second, entry) in duplicates(chain, &["mechanism", "backend"]) {
             let key =
                 format!("{}authentication.{second}", listener.map(|it| it.key() + ".").unwrap_or_default());

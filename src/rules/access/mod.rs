@@ -6,6 +6,7 @@ mod duplicate_auth_entry;
 mod misspelt_auth_root;
 mod optional_client_certificate;
 mod unexpanded_placeholder;
+mod unknown_placeholder;
 
 use crate::rules::Rule;
 
@@ -18,4 +19,5 @@ pub(super) const RULES: &[Rule] = &[
     cookie_in_config_roots::RULE,
     api_key_malformed::RULE,
     unexpanded_placeholder::RULE,
+    unknown_placeholder::RULE,
 ];

@@ -1,7 +1,9 @@
 //! Validators of strings.
 
 use super::{Validation, text_must};
+use crate::broker::check::demand;
 use crate::broker::check::scalar;
+use crate::broker::rule_engine::Statement;
 use crate::hocon::Node;
 
 /// Also for arrays.
@@ -50,6 +52,14 @@ pub(in crate::broker) fn sql(node: &Node) -> Validation {
         ["select", "foreach", "--", "/*"].iter().any(|start| text.starts_with(start))
     };
     text_must(node, &is_statement, "a statement that starts with SELECT or FOREACH")
+}
+
+/// That of a rule, which has topics to select from.
+pub(in crate::broker) fn rule_sql(node: &Node) -> Validation {
+    sql(node)?;
+    node.as_str()
+        .and_then(|text| Statement::read(text).refusal())
+        .map_or(Ok(()), |wanted| demand(false, wanted))
 }
 
 /// Only that groups and classes are closed is checked.
