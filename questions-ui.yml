@@ -17,6 +17,11 @@ questions:
     group: Releases
     type: enum
     options: [ce, ee]
+  - variable: images
+    label: Images
+    description: Image repository to its brokerVersion and brokerEdition. Without a version, the tag is read as the release.
+    group: Releases
+    type: yaml
   - variable: licenseProvided
     label: Licence provided
     description: A licence reaches the brokers by a way that the manifest does not show.

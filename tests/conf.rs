@@ -111,3 +111,13 @@ fn a_required_file_must_lie_beside_the_config_unless_its_path_is_absolute() {
     );
     assert_eq!(including("/etc/emqx/absent.conf").0, Some(0));
 }
+
+#[test]
+fn the_start_scripts_name_for_the_node_beats_the_other_one() {
+    let config = format!("{NODE}cluster {{discovery_strategy = dns, dns.record_type = a}}");
+    let loads = |name: &str| {
+        let env = format!("--env EMQX_NODE_NAME={name} --env EMQX_NODE__NAME=emqx@other.example");
+        check(&config, &format!("--broker-version 5.8.9 {env}")).1["loads"].clone()
+    };
+    assert_eq!([loads("emqx@10.0.0.1"), loads("emqx@host.example"), loads("")], [true, false, false]);
+}

@@ -35,8 +35,12 @@ impl Boot {
     /// The port of the cluster's RPC, if it is a fixed one. The image makes it so; elsewhere it follows from the node's name
     /// by default.
     pub(crate) fn rpc_port(&self, is_in_image: bool) -> Option<u16> {
-        let discovery =
-            self.config.at("rpc.port_discovery").map_or(is_in_image.then_some("manual"), Node::as_str);
+        let counts = |node: &&Node| !is_in_image || matches!(node.origin, Origin::Variable(_));
+        let discovery = self
+            .config
+            .at("rpc.port_discovery")
+            .filter(counts)
+            .map_or(is_in_image.then_some("manual"), Node::as_str);
         let written = self.config.at("rpc.server_port").or(self.config.at("rpc.tcp_server_port"));
         match written.map(|port| Bind::read(&port.value)) {
             _ if discovery != Some("manual") => None,
@@ -79,6 +83,7 @@ pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable], budget: 
     if tables.builds != tables.builds.newest() {
         faults = merged(faults);
     }
+    tables.narrow(&mut faults);
     Boot { listeners: listeners::effective(broker, &config, env), config, tables, faults }
 }
 

@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use super::Broker;
 use super::releases::{SINGLE_EDITION, TWO_EDITIONS};
+use super::{Expected, Fault, FaultKind};
 use crate::report::{Certainty, Showable, Shown};
 use crate::settings::{Edition, Releases, Version, v};
 
@@ -97,6 +98,13 @@ impl Sub for Builds {
     }
 }
 
+impl Builds {
+    /// Those that differ from a release at most in their patch number.
+    pub(super) fn of_series(release: Version) -> Self {
+        Self::matching(&|version, _| (version.major, version.minor) == (release.major, release.minor))
+    }
+}
+
 impl Showable for Builds {}
 
 /// Such as "EMQX 5.7.2 and later" or "EMQX Enterprise 5.3.2 to 5.6.1".
@@ -133,37 +141,93 @@ pub(crate) struct Tables {
     pub builds: Builds,
     /// Whether they cover every release that the image may hold. If not, they prove nothing.
     pub are_conclusive: bool,
+    /// Those of the image's own series. The others only keep a fault from being proven.
+    own: Builds,
+    /// The image is a patch release after the last table of its series, and may know keys that no table has.
+    may_know_more: bool,
 }
 
 impl Tables {
     pub(super) fn of(broker: &Broker) -> Self {
-        let mut tables = Self { builds: Builds::NONE, are_conclusive: broker.releases.is_some() };
-        let open_source = broker.candidates().overlap(TWO_EDITIONS);
+        let mut tables = Self {
+            builds: Builds::NONE,
+            own: Builds::NONE,
+            are_conclusive: broker.releases.is_some(),
+            may_know_more: false,
+        };
+        let candidates = broker.releases.or(broker.hinted).unwrap_or(broker.candidates());
+        let open_source = candidates.overlap(TWO_EDITIONS);
         for (edition, releases) in
-            [(Edition::OpenSource, open_source), (Edition::Enterprise, Some(broker.candidates()))]
+            [(Edition::OpenSource, open_source), (Edition::Enterprise, Some(candidates))]
         {
             if let Some(releases) = releases.filter(|_| broker.edition.is_none_or(|it| it == edition)) {
+                // What one edition or an early release refuses says nothing of an image that does not say what it is.
+                tables.own = if broker.releases.is_some() { tables.own } else { Builds::NONE };
                 tables.add(edition, releases);
             }
+        }
+        if broker.releases.or(broker.hinted).is_none() {
+            tables.own = tables.own.newest();
         }
         tables.are_conclusive &= broker.candidates().last <= Builds::ALL.version();
         tables
     }
 
-    /// The listed builds in the range, or else its neighbours on both sides.
+    /// The listed builds in the range, or else its neighbours: on both sides, unless it comes after the last of its series.
     fn add(&mut self, edition: Edition, releases: Releases) {
-        let mut builds = Builds::matching(&|version, of| of == edition && releases.contains(version));
+        let matching = |holds: &dyn Fn(Version) -> bool| {
+            Builds::matching(&|version, of| of == edition && holds(version))
+        };
+        let mut builds = matching(&|version| releases.contains(version));
+        let mut own = builds;
         if builds.is_empty() {
-            let older = Builds::matching(&|version, of| of == edition && version < releases.first).newest();
-            let newer = Builds::matching(&|version, of| of == edition && version > releases.last).oldest();
+            let (first, last) = (releases.first, releases.last);
+            let (older, newer) =
+                (matching(&|version| version < first).newest(), matching(&|version| version > last).oldest());
+            let series = Builds::of_series(first);
             self.are_conclusive &= !older.is_empty() && !newer.is_empty();
-            builds = older | newer;
+            let is_late = older.meets(series) && !newer.meets(series);
+            self.may_know_more |= is_late;
+            builds = if is_late { older } else { older | newer };
+            own = if builds.meets(series) { builds & series } else { builds };
         }
         self.builds |= builds;
+        self.own |= own;
+    }
+
+    /// Leaves out the faults that only another series has. A key that its own series lacks is unknown to the image.
+    pub(super) fn narrow(self, faults: &mut Vec<Fault>) {
+        if self.own == self.builds {
+            return;
+        }
+        faults.retain(|fault| fault.builds.meets(self.own));
+        let is_unknown_key = |fault: &&mut Fault| matches!(fault.kind, FaultKind::UnknownKey { .. });
+        for fault in faults.iter_mut().filter(is_unknown_key).filter(|_| self.are_conclusive) {
+            if (self.own - fault.builds).is_empty() {
+                fault.builds |= self.builds;
+            }
+        }
+    }
+
+    /// Whether the image has a fault.
+    pub(crate) fn certainty_of(self, fault: &Fault) -> Certainty {
+        let may_be_new = matches!(
+            fault.kind,
+            FaultKind::UnknownKey { .. }
+                | FaultKind::Missing(_)
+                | FaultKind::Invalid { expected: Expected::OneOf(_), .. }
+        );
+        let certainty = self.certainty(fault.builds);
+        if self.may_know_more && may_be_new { certainty.and(Certainty::Maybe) } else { certainty }
+    }
+
+    /// Whether the image is known to have no names beyond those in the tables.
+    pub(crate) fn know_every_name(self) -> bool {
+        self.are_conclusive && !self.may_know_more
     }
 
     /// Whether the image has a fault that these builds have.
-    pub(crate) fn certainty(self, faulty: Builds) -> Certainty {
+    fn certainty(self, faulty: Builds) -> Certainty {
         if self.are_conclusive && (self.builds - faulty).is_empty() {
             Certainty::Always
         } else {
@@ -187,6 +251,8 @@ mod tests {
             ("emqx:5.9.2", "EMQX 5.9.0 to 5.9.3", true),
             ("emqx:5", "EMQX 5.0.26 to 5.10.4", true),
             ("emqx:5.8.10", "EMQX 5.8.9", false),
+            ("emqx:5.10.5", "EMQX 5.10.4", true),
+            ("acme/broker:5.9.0", "EMQX 5.9.0", false),
             ("emqx:5.0.14", "EMQX 5.0.26", false),
             ("emqx/emqx-enterprise:5.1.0", "EMQX Enterprise 5.3.2", false),
         ];

@@ -1,5 +1,6 @@
 //! `EMQX_*` variables, applied to a config as the broker applies them.
 
+use super::start_script;
 use super::{Builds, Change, Crash, Fault, FaultKind, lookup};
 use crate::hocon::{self, Budget, Dialect, ErrorKind, Node, Options, Origin, Route, Value};
 use crate::report::secrecy;
@@ -15,6 +16,7 @@ pub(crate) struct Variable {
 
 /// The config path that a variable's name stands for: `EMQX_A__B` is `a.b`.
 pub(crate) fn variable_path(name: &str) -> Option<Vec<String>> {
+    let name = start_script::copied_over(name).unwrap_or(name);
     let parts = name.strip_prefix("EMQX_")?.split("__").filter(|part| !part.is_empty());
     let path: Vec<String> = parts.map(str::to_ascii_lowercase).collect();
     (!path.is_empty()).then_some(path)
@@ -38,6 +40,10 @@ pub(super) fn apply(
     });
     by_name.retain(|&at| env[at].name.len() <= LONGEST_NAME);
     by_name.dedup_by_key(|at| &env[*at].name);
+    // What the start script copies over another variable comes last. It passes over an empty one.
+    let copied: Vec<usize> =
+        by_name.extract_if(.., |at| start_script::copied_over(&env[*at].name).is_some()).collect();
+    by_name.extend(copied.into_iter().filter(|&at| env[at].value.as_deref() != Some("")));
     let mut applied = vec![Builds::NONE; env.len()];
     for index in by_name {
         let Some(path) = variable_path(&env[index].name) else { continue };

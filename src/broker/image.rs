@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Builds;
 use super::releases::{AFTER_EMQX_4, PLAUSIBLE_TAGS, SINGLE_EDITION, TAGGED_LATEST, TWO_EDITIONS};
 use crate::hocon::Dialect;
 use crate::report::{Certainty, Showable};
@@ -16,6 +17,10 @@ pub(crate) struct Broker {
     pub edition: Option<Edition>,
     /// An official image holds only the stock files; a custom one may hold any.
     pub is_official: bool,
+    /// The settings give its release, or say that its tag does.
+    pub is_vouched_for: bool,
+    /// The release that the tag of an image with another name looks like. It picks the tables, and proves nothing.
+    pub(super) hinted: Option<Releases>,
 }
 
 /// Official repository names, and the edition that each held while there were two.
@@ -36,19 +41,28 @@ impl Broker {
     pub(crate) fn of_image(image: Option<&str>, settings: &Settings) -> Self {
         let reference = Reference::split(image.unwrap_or_default());
         let named = reference.named_edition();
-        // The tag of an image with another name is its builder's own version, which may be anything.
-        let tagged = named.and_then(|_| reference.releases());
-        let releases = match (tagged, settings.broker_version) {
+        let listed = settings.image(reference.repository);
+        let (stated, stated_edition) = listed.map_or((None, None), |image| (image.version, image.edition));
+        // The tag of an image with another name is its builder's own version, unless it is listed without a release.
+        let tagged = reference.releases().filter(|_| named.is_some() || listed.is_some() && stated.is_none());
+        let releases = match (tagged, stated.or(settings.broker_version)) {
             (Some(tagged), Some(set)) => Some(tagged.overlap(set).unwrap_or(tagged)),
-            _ => tagged.or(settings.broker_version),
+            (tagged, set) => tagged.or(set),
         };
         let is_official = reference.is_official();
-        let edition = if is_official { named } else { settings.broker_edition.or(named) };
-        Self::new(releases, edition, is_official)
+        let edition = if is_official { named } else { stated_edition.or(settings.broker_edition).or(named) };
+        let is_known = |tag: &Releases| {
+            reference.tag.is_some_and(|it| it.contains('.')) && !Builds::of_series(tag.first).is_empty()
+        };
+        Self {
+            is_vouched_for: listed.is_some() || settings.broker_version.is_some(),
+            hinted: releases.is_none().then(|| reference.releases().filter(is_known)).flatten(),
+            ..Self::new(releases, edition, is_official)
+        }
     }
 
     fn new(releases: Option<Releases>, named: Option<Edition>, is_official: bool) -> Self {
-        let mut broker = Self { releases, edition: named, is_official };
+        let mut broker = Self { releases, edition: named, is_official, is_vouched_for: false, hinted: None };
         broker.edition = match broker.is_in(SINGLE_EDITION) {
             Certainty::Always => Some(Edition::Enterprise),
             Certainty::Maybe => named.filter(|&edition| edition == Edition::Enterprise),

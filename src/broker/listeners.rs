@@ -2,7 +2,8 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use super::releases::{DASHBOARD_WITH_ENABLE, HAS_SECURITY_PROFILES};
+use super::releases::DASHBOARD_WITH_ENABLE;
+use super::start_script;
 use super::{Bind, Broker, Variable};
 use crate::hocon::{Node, Origin, Value};
 use crate::report::Certainty;
@@ -59,6 +60,10 @@ impl Listener {
         if let Bind::At { port, .. } = self.bind { Some(port) } else { None }
     }
 
+    pub(crate) fn has_no_address(&self) -> bool {
+        matches!(self.bind, Bind::At { address: None, .. })
+    }
+
     pub(crate) fn is_udp(&self) -> bool {
         matches!(self.transport.as_str(), "quic" | "udp" | "dtls")
     }
@@ -112,14 +117,13 @@ fn named_listeners(map: &Node) -> impl Iterator<Item = (&str, &Node)> {
 pub(super) fn effective(broker: &Broker, config: &Node, env: &[Variable]) -> Vec<Listener> {
     let mut listeners = Vec::new();
     add_mqtt(config, &mut listeners);
-    let is_hardened = |variable: &Variable| {
-        variable.name == "EMQX_SECURITY_PROFILE" && variable.value.as_deref() == Some("hardened")
-    };
-    if broker.is_in(HAS_SECURITY_PROFILES) == Certainty::Always && env.iter().any(is_hardened) {
-        listeners.iter_mut().for_each(move_to_loopback);
-    }
+    let is_hardened = start_script::loopback_switch(broker, env).is_some();
+    let is_implicit =
+        |listener: &&mut Listener| listener.has_no_address() || listener.bind_origin == Origin::Default;
+    listeners.iter_mut().filter(|it| is_hardened && is_implicit(it)).for_each(move_to_loopback);
     add_gateways(config, &mut listeners);
     add_dashboard(broker, config, &mut listeners);
+
     listeners
 }
 
@@ -142,9 +146,7 @@ fn add_mqtt(config: &Node, listeners: &mut Vec<Listener>) {
 }
 
 fn move_to_loopback(listener: &mut Listener) {
-    if let Bind::At { address, .. } = &mut listener.bind
-        && (address.is_none() || listener.bind_origin == Origin::Default)
-    {
+    if let Bind::At { address, .. } = &mut listener.bind {
         *address = Some(IpAddr::V4(Ipv4Addr::LOCALHOST));
     }
 }

@@ -19,6 +19,7 @@ pub(crate) mod references;
 pub(crate) mod releases;
 pub(crate) mod rule_engine;
 mod schema;
+pub(crate) mod start_script;
 mod suggest;
 #[cfg(test)]
 mod tests;

@@ -39,8 +39,20 @@ pub(crate) const ADVERTISES_ANY_PACKET_SIZE: Releases = Releases::up_to(v(5, 8, 
 pub(crate) const REWRITES_BINDS: Releases = Releases::since(v(6, 2, 1));
 /// The dashboard's listeners have default ports and an `enable`; later, port 0 is both default and off.
 pub(super) const DASHBOARD_WITH_ENABLE: Releases = Releases::up_to(v(5, 0, ANY));
-/// `EMQX_SECURITY_PROFILE` can move the listeners to loopback.
-pub(super) const HAS_SECURITY_PROFILES: Releases = Releases::since(v(6, 2, 1));
+/// The hardened security profile puts a bind without an address on loopback.
+pub(super) const HARDENS_BINDS: Releases = Releases::between(v(6, 2, 1), v(6, 2, ANY));
+/// A bind without an address follows `node.default_listener_address`, which the image sets.
+pub(crate) const HAS_DEFAULT_LISTENER_ADDRESS: Releases = Releases::since(v(6, 3, 0));
+
+// The start script.
+pub(crate) const HAS_SECURITY_PROFILES: Releases = Releases::since(v(6, 2, 1));
+/// `EMQX_FEATURES` chooses which applications start.
+pub(super) const HAS_FEATURE_GATES: Releases = Releases::since(v(6, 3, 0));
+
+// Upgrades.
+/// As it starts, it stores the bootstrap API keys with a hash that earlier releases cannot check.
+pub(crate) const REHASHES_API_KEYS: Releases = Releases::exactly(v(6, 3, 0));
+pub(crate) const BEFORE_NEW_API_KEY_HASHES: Releases = Releases::up_to(v(6, 2, ANY));
 
 // Joining a cluster.
 /// A core writes an archive to its working directory when a peer joins.

@@ -9,7 +9,7 @@ use super::services::socket;
 use crate::broker::files::{self, DATA_DIR, FileUse, IN_THE_IMAGE, NamedFile};
 use crate::broker::{Bind, DISTRIBUTION_PORT, Listener};
 use crate::hocon::Node;
-use crate::kubernetes::{Environment, MountedFiles, Pod, is_within};
+use crate::kubernetes::{EnvEntry, Environment, MountedFiles, Pod, Variable, is_within};
 use crate::report::Certainty;
 use crate::resource::Role;
 
@@ -81,6 +81,13 @@ impl<'a> BrokerPods<'a> {
         let may_be_it =
             |listener: &&Listener| key.ends_with(&listener.name) && key.contains(&listener.transport);
         self.listeners().iter().filter(may_be_it).find(|listener| listener.key() == key)
+    }
+
+    /// The template's variable that sets the Erlang cookie. The start script copies the older name over the newer.
+    pub(crate) fn cookie_variable(&self) -> Option<(&Variable<'a>, &EnvEntry<'a>)> {
+        let named =
+            |name| self.env.written().find(|(it, _)| it.name == name && it.value.as_deref() != Some(""));
+        named("EMQX_NODE_COOKIE").or_else(|| named("EMQX_NODE__COOKIE"))
     }
 
     /// The port of the broker's container that has this name: its number, if the manifest shows it.

@@ -65,6 +65,10 @@ impl<'a> Container<'a> {
         !self.part.json["lifecycle"]["postStart"].is_null()
     }
 
+    pub(crate) fn pre_stop_hook(&self) -> Option<Field> {
+        Some(self.part.find("lifecycle")?.find("preStop").filter(|hook| !hook.is_empty())?.field)
+    }
+
     /// The `preStop` hook, and the arguments of the command that it runs.
     pub(crate) fn pre_stop_command(&self) -> Option<(Field, impl Iterator<Item = &'a str>)> {
         let command = self.part.json["lifecycle"]["preStop"]["exec"]["command"].as_array()?;

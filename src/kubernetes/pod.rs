@@ -27,6 +27,8 @@ pub(crate) struct Supplied {
     /// Further volumes are named after the set of pods, with these endings. `None` if that name is not known.
     pub set_name: Option<String>,
     pub volume_endings: &'static [&'static str],
+    /// The main container gets the maker's own `preStop` hook.
+    pub replaces_pre_stop: bool,
     /// The defaults of a security context that is left out.
     pub forbids_root: bool,
     pub has_fs_group: bool,

@@ -147,11 +147,11 @@ impl Delivery {
     pub(crate) fn file(&self) -> Option<Node> {
         let (mut file, operator) = (copy_for_boot(self.config.root()?), self.circumstances.operator);
         if !operator.is(releases::INJECTS_DASHBOARD_BIND) {
-            set_if_absent(
-                &mut file,
-                "dashboard.listeners.http.bind",
-                Value::Integer(DEFAULT_DASHBOARD_PORT.into()),
-            );
+            let bind = match operator.is(releases::FROM_3) {
+                true => Value::String(format!("0.0.0.0:{DEFAULT_DASHBOARD_PORT}")),
+                false => Value::Integer(DEFAULT_DASHBOARD_PORT.into()),
+            };
+            set_if_absent(&mut file, "dashboard.listeners.http.bind", bind);
         }
         if operator.is(releases::BEFORE_2_2) {
             for (key, text) in [

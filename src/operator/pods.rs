@@ -51,7 +51,7 @@ pub(crate) fn pod_set<'a>(
     pod.account_part = emqx.spec_part.find("serviceAccountName");
     pod.pull_policy_part = emqx.spec_part.find("imagePullPolicy");
     pod.spread_part.take_if(|_| role == Role::Replicant && operator.is(releases::IGNORES_REPLICANT_SPREAD));
-    pod.main.probes.retain(|probe| !(role == Role::Core && is_replaced(probe, operator)));
+    pod.main.probes.retain(|probe| !is_replaced(probe, operator));
     let mut merge = Merge::new(operator);
     pod.main.ports.extend(dashboard.iter().map(|port| ContainerPort::supplied(port.name, port.number)));
     pod.main.ports.retain(|port| merge.keeps(port.name, port.number));
@@ -73,13 +73,18 @@ fn replicas(template: &Template, api: ApiVersion, operator: Operator) -> Option<
         (Role::Replicant, ApiVersion::V3beta1) => 0,
         (Role::Replicant, _) if !template.spec_part.is_set() => 0,
         (Role::Core, ApiVersion::V3beta1) => 1,
+        (Role::Core, ApiVersion::V2beta1)
+            if !template.is_written() && operator.is(releases::ONE_CORE_WITHOUT_TEMPLATE) =>
+        {
+            1
+        }
         (Role::Core, ApiVersion::V2alpha1) if operator.is(releases::ONE_CORE_BY_DEFAULT) => 1,
         (_, ApiVersion::V2alpha1) => 3,
         (_, ApiVersion::V2beta1 | ApiVersion::V2) => 2,
     })
 }
 
-/// Operator 3 puts its own readiness probe on cores, unless theirs is an HTTP GET of another path than `/status`.
+/// Operator 3 puts its own readiness probe on every pod, unless the template's is an HTTP GET of another path than `/status`.
 fn is_replaced(probe: &Probe, operator: Operator) -> bool {
     let is_kept = || {
         probe

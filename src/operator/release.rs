@@ -33,6 +33,15 @@ impl Operator {
         releases.contains(self.modelled)
     }
 
+    /// How far a panic reaches, to follow "it" or the operator's name.
+    pub(crate) fn reach_of_panic(&self) -> &'static str {
+        if self.is(releases::RECOVERS_FROM_PANICS) {
+            "on every pass over this cluster"
+        } else {
+            "for every cluster that it manages"
+        }
+    }
+
     /// A release newer than the tables may have mended any fault.
     pub(crate) fn is_known(&self) -> bool {
         self.modelled == self.version

@@ -23,6 +23,8 @@ pub(crate) const FROM_2_2: Releases = Releases::since(v(2, 2, 0));
 pub(crate) const FROM_2_3: Releases = Releases::since(v(2, 3, 0));
 pub(crate) const BEFORE_3: Releases = Releases::up_to(v(2, 3, ANY));
 pub(crate) const FROM_3: Releases = Releases::since(v(3, 0, 0));
+/// A panic ends one pass over one resource, and not the process.
+pub(crate) const RECOVERS_FROM_PANICS: Releases = FROM_2_3;
 /// A changed pod template makes a new set of pods beside the old one.
 pub(crate) const BLUE_GREEN: Releases = to_2_3_from_2_2(0);
 
@@ -50,6 +52,11 @@ pub(crate) const CUTS_DASHBOARD_FROM_UPDATES: Releases = in_2_2(0, 23);
 /// The operator's own webhook refuses changes to the config.
 pub(crate) const FREEZES_CONFIG: Releases = Releases::between(v(2, 0, 1), v(2, 1, ANY));
 
+/// The start script reads `emqx.conf` for the distribution protocol, and that file is left empty.
+pub(crate) const HIDES_CONFIG_FROM_START_SCRIPT: Releases = SERIES_2_3;
+/// The printer for live updates reads the first element of every list.
+pub(crate) const PANICS_ON_EMPTY_LIST: Releases = Releases::exactly(v(2, 3, 0));
+
 // Services.
 /// Until a core runs, Service ports come from the config as written.
 pub(crate) const FIRST_PORTS_FROM_RAW_CONFIG: Releases = in_2_2(0, 5);
@@ -75,6 +82,17 @@ pub(crate) const INJECTS_DASHBOARD_BIND: Releases = in_2_2(1, ANY);
 pub(crate) const KNOWS_DASHBOARD_HTTPS: Releases = Releases::since(v(2, 2, 4));
 
 // Pods.
+/// The CRD of v2beta1 fills a missing core template with one core rather than two.
+pub(crate) const ONE_CORE_WITHOUT_TEMPLATE: Releases = SERIES_2_3;
+/// A v2beta1 resource is stored as v2, which has no `toleRations`.
+pub(crate) const LOSES_OLD_TOLERATIONS: Releases = SERIES_2_3;
+/// Later releases of 2.3 give a template its `spec`; which is the first is not known.
+pub(crate) const PANICS_ON_TEMPLATE_WITHOUT_SPEC: Releases = Releases::between(v(2, 2, 1), v(2, 3, 0));
+/// Only cores get the file of API keys, and at another path.
+pub(crate) const API_KEYS_ON_CORES_ONLY: Releases = FROM_2_3;
+/// `preStop` is overwritten with a command that leaves the cluster. What later 2.3 releases do to cores is not known.
+pub(crate) const REPLACES_PRE_STOP_OF_CORES: Releases = Releases::exactly(v(2, 3, 0));
+pub(crate) const REPLACES_PRE_STOP_OF_REPLICANTS: Releases = FROM_2_3;
 /// The CRD of v2alpha1 defaults to one core rather than three.
 pub(crate) const ONE_CORE_BY_DEFAULT: Releases = Releases::between(v(2, 0, 2), v(2, 1, 1));
 /// No webhook of the operator's own gives a template its `spec`.
@@ -96,6 +114,8 @@ pub(crate) const TEMPLATE_LABELS_WIN: Releases = FROM_2_3;
 pub(crate) const IGNORES_REPLICANT_SPREAD: Releases = in_2_2(21, 28);
 pub(crate) const FIXED_DISRUPTION_BUDGET: Releases = in_2_2(18, 25);
 pub(crate) const MAKES_DISRUPTION_BUDGETS: Releases = to_2_3_from_2_2(18);
+/// A template that sets no budget gets one with neither bound, rather than none.
+pub(crate) const MAKES_EMPTY_DISRUPTION_BUDGET: Releases = Releases::between(v(2, 2, 26), v(2, 3, 2));
 /// Templates have a disruption budget, or in operator 3 the update strategy has a roll-out budget.
 pub(crate) const TAKES_BUDGETS: Releases = Releases::since(v(2, 2, 26));
 pub(crate) const LOOPS_WITHOUT_VOLUME_MODE: Releases = in_2_2(0, 0);
@@ -104,7 +124,7 @@ pub(crate) const DEFAULTS_ACCESS_MODES: Releases = Releases::between(v(2, 1, 2),
 
 // Brokers.
 /// Every broker is asked for an evacuation status that only Enterprise has.
-pub(crate) const NEEDS_ENTERPRISE: Releases = Releases::exactly(v(2, 3, 0));
+pub(crate) const NEEDS_ENTERPRISE: Releases = FROM_2_3;
 
 /// For each API version: the releases that serve it, and the one to assume.
 pub(super) fn serving(api: ApiVersion) -> (Releases, Version) {

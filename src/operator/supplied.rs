@@ -8,14 +8,27 @@ use crate::kubernetes::{Supplied, Supply};
 use crate::report::say;
 use crate::resource::{ApiVersion, Emqx, Role};
 
-/// Each generation mounts those of the one before, and more.
-const MOUNT_PATHS: [&str; 5] = [
-    DATA_DIR,
-    "/opt/emqx/etc/emqx.conf",
-    "/opt/emqx/log",
-    "/opt/emqx/data/bootstrap_api_key",
-    "/opt/emqx/etc/base.hocon",
-];
+const CONFIG_FILE: &str = "/opt/emqx/etc/emqx.conf";
+const LOG_DIR: &str = "/opt/emqx/log";
+const BASE_CONFIG_FILE: &str = "/opt/emqx/etc/base.hocon";
+
+/// The paths that it mounts, and those of its volumes whose names are fixed.
+fn mounts_and_volumes(role: Role, operator: Operator) -> (&'static [&'static str], &'static [&'static str]) {
+    match role {
+        _ if operator.is(releases::BEFORE_2_2) => {
+            (&[DATA_DIR, CONFIG_FILE], &["bootstrap-config", "bootstrap-user"])
+        }
+        _ if !operator.is(releases::API_KEYS_ON_CORES_ONLY) => (
+            &[DATA_DIR, CONFIG_FILE, LOG_DIR, "/opt/emqx/data/bootstrap_api_key"],
+            &["bootstrap-config", "bootstrap-api-key"],
+        ),
+        Role::Core => (
+            &[DATA_DIR, CONFIG_FILE, LOG_DIR, BASE_CONFIG_FILE, "/opt/emqx/etc/bootstrap_api_keys"],
+            &["bootstrap-config", "bootstrap-api-keys"],
+        ),
+        Role::Replicant => (&[DATA_DIR, CONFIG_FILE, LOG_DIR, BASE_CONFIG_FILE], &["bootstrap-config"]),
+    }
+}
 
 /// `None` if the operator does not set this label; `Some(None)` if the manifest does not show its value.
 pub(crate) fn label_value<'a>(emqx: &Emqx<'a>, role: Role, label: &str) -> Option<Option<&'a str>> {
@@ -29,27 +42,21 @@ pub(crate) fn label_value<'a>(emqx: &Emqx<'a>, role: Role, label: &str) -> Optio
 
 pub(super) fn to_pod(emqx: &Emqx, role: Role, operator: Operator) -> Supplied {
     let is_early = operator.is(releases::BEFORE_2_2);
-    let mounts = if is_early {
-        2
-    } else if operator.is(releases::MOUNTS_BASE_HOCON) {
-        5
-    } else {
-        4
-    };
+    let (mount_paths, volumes) = mounts_and_volumes(role, operator);
     // Before 2.2.1 the volumes follow the template's own name.
     let has_own_name = !operator.is(releases::IGNORES_TEMPLATE_NAMES)
         && !emqx.template(role).part.json["metadata"]["name"].is_null();
     Supplied {
         by: say!("{}", operator),
         main_container: "emqx",
-        mount_paths: &MOUNT_PATHS[..mounts],
-        volumes: if is_early {
-            &["bootstrap-config", "bootstrap-user"]
-        } else {
-            &["bootstrap-config", "bootstrap-api-key"]
-        },
+        mount_paths,
+        volumes,
         set_name: emqx.name.filter(|_| !has_own_name).map(|name| [name, "-", role.name()].concat()),
         volume_endings: if is_early { &["-data"] } else { &["-data", "-log"] },
+        replaces_pre_stop: operator.is(match role {
+            Role::Core => releases::REPLACES_PRE_STOP_OF_CORES,
+            Role::Replicant => releases::REPLACES_PRE_STOP_OF_REPLICANTS,
+        }),
         forbids_root: emqx.api == ApiVersion::V3beta1,
         has_fs_group: emqx.api != ApiVersion::V2alpha1,
         has_default_grace_period: operator.is(releases::SERIES_2_2),
@@ -89,7 +96,12 @@ pub(super) fn variables<'a>(emqx: &Emqx, role: Role, operator: Operator) -> Vec<
         known("EMQX_CLUSTER__DISCOVERY_STRATEGY", "dns"),
         known("EMQX_CLUSTER__DNS__RECORD_TYPE", "srv"),
         ("EMQX_CLUSTER__DNS__NAME", headless_name().map(Cow::from)),
-        known("EMQX_API_KEY__BOOTSTRAP_FILE", "\"/opt/emqx/data/bootstrap_api_key\""),
     ]);
+    let api_keys = match role {
+        _ if !operator.is(releases::API_KEYS_ON_CORES_ONLY) => Some("\"/opt/emqx/data/bootstrap_api_key\""),
+        Role::Core => Some("\"/opt/emqx/etc/bootstrap_api_keys\""),
+        Role::Replicant => None,
+    };
+    variables.extend(api_keys.map(|file| known("EMQX_API_KEY__BOOTSTRAP_FILE", file)));
     variables
 }

@@ -94,6 +94,12 @@ impl<'a> Template<'a> {
         (!own.is_empty() && !same_meaning(own.json, &other.spec_part.json[KEY])).then_some(own.field)
     }
 
+    /// The field `toleRations`, if it has entries and they are not those of `tolerations`.
+    pub(crate) fn tolerations_in_old_spelling(&self) -> Option<Field> {
+        let old = self.spec_part.find("toleRations")?;
+        (!old.is_empty() && !same_meaning(old.json, &self.spec_part.json["tolerations"])).then_some(old.field)
+    }
+
     /// Whether a probe, written or defaulted, asks the container port of this name.
     pub(crate) fn probes_port_named(&self, name: &str) -> bool {
         let spec = self.spec_part.json;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{ApiVersion, Emqx, Role};
 use crate::kubernetes::FieldType::{self, Integer, List, Mapping, String};
-use crate::kubernetes::Part;
+use crate::kubernetes::{Part, Quantity};
 use crate::report::Field;
 
 type Fields = &'static [(&'static str, FieldType)];
@@ -60,6 +60,8 @@ const NARROW: [&str; 24] = [
     "mode",
 ];
 
+const QUANTITIES: [&str; 5] = ["cpu", "memory", "storage", "ephemeral-storage", "sizeLimit"];
+
 impl Emqx<'_> {
     /// The fields that the models read and that have another type, each with the one that it should have.
     pub(crate) fn mistyped_fields(&self) -> Vec<(Field, FieldType)> {
@@ -109,40 +111,43 @@ impl Emqx<'_> {
         unknown
     }
 
-    /// The fields whose numbers do not fit in the 32 bits that the operator has for them.
-    pub(crate) fn oversized_numbers(&self) -> Vec<Field> {
+    /// The fields whose numbers the CRD admits and the operator cannot read, each with whether it is a quantity.
+    pub(crate) fn unreadable_numbers(&self) -> Vec<(Field, bool)> {
         let (spec, mut fields) = (&self.spec_part, Vec::new());
         // The config is the broker's to read.
         for (key, value) in spec.json.as_object().into_iter().flatten().filter(|(key, _)| *key != "config") {
-            if has_oversized(key, value) {
-                gather_oversized(value, spec.field.key(key.clone()), &mut fields);
+            if has_unreadable(key, value) {
+                gather_unreadable(value, spec.field.key(key.clone()), &mut fields);
             }
         }
         fields
     }
 }
 
-fn has_oversized(key: &str, value: &Value) -> bool {
+fn has_unreadable(key: &str, value: &Value) -> bool {
     match value {
-        Value::Object(fields) => fields.iter().any(|(key, value)| has_oversized(key, value)),
-        Value::Array(items) => items.iter().any(|item| has_oversized("", item)),
+        Value::Object(fields) => fields.iter().any(|(key, value)| has_unreadable(key, value)),
+        Value::Array(items) => items.iter().any(|item| has_unreadable("", item)),
+        Value::String(text) => {
+            QUANTITIES.contains(&key) && Quantity::parse(text) == Some(Quantity::Unreadable)
+        }
         _ => value.as_i64().is_some_and(|number| i32::try_from(number).is_err()) && NARROW.contains(&key),
     }
 }
 
 /// Paths are made only on the way to such a number.
-fn gather_oversized(value: &Value, field: Field, fields: &mut Vec<Field>) {
+fn gather_unreadable(value: &Value, field: Field, fields: &mut Vec<(Field, bool)>) {
     match value {
         Value::Object(members) => {
-            for (key, member) in members.iter().filter(|(key, member)| has_oversized(key, member)) {
-                gather_oversized(member, field.key(key.clone()), fields);
+            for (key, member) in members.iter().filter(|(key, member)| has_unreadable(key, member)) {
+                gather_unreadable(member, field.key(key.clone()), fields);
             }
         }
         Value::Array(items) => {
-            for (index, item) in items.iter().enumerate().filter(|(_, item)| has_oversized("", item)) {
-                gather_oversized(item, field.item(index, item), fields);
+            for (index, item) in items.iter().enumerate().filter(|(_, item)| has_unreadable("", item)) {
+                gather_unreadable(item, field.item(index, item), fields);
             }
         }
-        _ => fields.push(field),
+        _ => fields.push((field, value.is_string())),
     }
 }

@@ -42,7 +42,7 @@ impl BrokerNode<'_> {
     }
 
     fn severity(&self, fault: &Fault) -> Severity {
-        match self.boot.tables.certainty(fault.builds) {
+        match self.boot.tables.certainty_of(fault) {
             Certainty::Always if fault.kind.rests_on_absence() => self.unless_set_elsewhere(),
             Certainty::Always => Severity::Error,
             _ => Severity::Warning,
@@ -52,7 +52,7 @@ impl BrokerNode<'_> {
     /// How much a fault that stops the boot matters, and the clause that says so.
     pub(super) fn refusal(&self, fault: &Fault) -> (Severity, Shown) {
         let (severity, broker) = (self.severity(fault), self.broker_name());
-        let clause = match (self.boot.tables.certainty(fault.builds), severity) {
+        let clause = match (self.boot.tables.certainty_of(fault), severity) {
             (_, Severity::Error) => say!("{} will not start", broker),
             (Certainty::Always, _) => say!("{} will not start unless it is set elsewhere", broker),
             _ => say!("{} would not start, though {} may differ", self.name_of(fault.builds), broker),
@@ -75,8 +75,8 @@ impl BrokerNode<'_> {
 
     /// Who ignores it: the broker, or the nearest build where the tables do not reach.
     pub(super) fn judge(&self) -> Shown {
-        let Tables { builds, are_conclusive } = self.boot.tables;
-        if are_conclusive && builds == builds.newest() {
+        let tables @ Tables { builds, .. } = self.boot.tables;
+        if tables.know_every_name() && builds == builds.newest() {
             self.broker_name().clone()
         } else {
             self.name_of(builds.newest())
@@ -85,7 +85,7 @@ impl BrokerNode<'_> {
 
     /// How much it matters that the broker lacks a name. A release beyond the tables, or a custom image, may have more.
     pub(super) fn unless_image_may_differ(&self) -> Severity {
-        if self.boot.tables.are_conclusive && self.broker.is_official {
+        if self.boot.tables.know_every_name() && self.broker.is_official {
             Severity::Error
         } else {
             Severity::Warning

@@ -17,6 +17,7 @@ pub struct Settings {
     pub(crate) operator_version: Option<Version>,
     pub(crate) broker_version: Option<Releases>,
     pub(crate) broker_edition: Option<Edition>,
+    pub(crate) images: Vec<Image>,
     pub(crate) license_provided: bool,
     pub(crate) enforce: bool,
     pub(crate) mutate: bool,
@@ -31,6 +32,7 @@ impl Default for Settings {
             operator_version: None,
             broker_version: None,
             broker_edition: None,
+            images: Vec::new(),
             license_provided: false,
             enforce: true,
             mutate: false,
@@ -42,10 +44,24 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// What the administrator says of an image repository. Docker Hub's may be written with or without its host.
+    pub(crate) fn image(&self, repository: &str) -> Option<&Image> {
+        let plain = |name| str::strip_prefix(name, "docker.io/").unwrap_or(name);
+        self.images.iter().find(|image| plain(&image.repository) == plain(repository))
+    }
+
     /// The level that the administrator chose for a rule, if any.
     pub(crate) fn level(&self, rule: &str) -> Option<Level> {
         self.levels.iter().find(|(name, _)| *name == rule).map(|&(_, level)| level)
     }
+}
+
+/// An entry of the `images` setting.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Image {
+    pub repository: String,
+    pub version: Option<Releases>,
+    pub edition: Option<Edition>,
 }
 
 /// A value of the `rules` setting.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Edition, Level, Releases, Settings, SettingsError, Version};
+use super::{Edition, Image, Level, Releases, Settings, SettingsError, Version};
 use crate::report::{Severity, Shown, say};
 
 type Read<T> = Result<T, SettingsError>;
@@ -17,10 +17,11 @@ pub(crate) struct Names {
 
 impl Settings {
     /// Every key of the settings.
-    pub(crate) const KEYS: [&str; 9] = [
+    pub(crate) const KEYS: [&str; 10] = [
         "operatorVersion",
         "brokerVersion",
         "brokerEdition",
+        "images",
         "licenseProvided",
         "enforce",
         "mutate",
@@ -66,6 +67,7 @@ impl Settings {
                 self.load_balancer_class =
                     Some(word(key, value, parse, "a name such as \"example.com/internal\"")?);
             }
+            "images" => self.images = images(value, names)?,
             "licenseProvided" => self.license_provided = flag()?,
             "enforce" => self.enforce = flag()?,
             "mutate" => self.mutate = flag()?,
@@ -75,6 +77,28 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+fn images(value: &Value, names: Names) -> Read<Vec<Image>> {
+    const KEYS: [&str; 2] = ["brokerVersion", "brokerEdition"];
+    let malformed = || {
+        must_be("images", "an object from repository, without a tag, to `brokerVersion` and `brokerEdition`")
+    };
+    let mut images = Vec::new();
+    for (repository, entry) in value.as_object().ok_or_else(malformed)? {
+        let has_tag = repository.rsplit('/').next().is_some_and(|name| name.contains([':', '@']));
+        if has_tag || !(entry.is_object() || entry.is_null()) {
+            return Err(malformed());
+        }
+        if let Some((key, _)) =
+            entry.as_object().into_iter().flatten().find(|(key, _)| !KEYS.contains(&key.as_str()))
+        {
+            return Err(unknown("setting of an image", key, &KEYS));
+        }
+        let Settings { broker_version: version, broker_edition: edition, .. } = Settings::read(entry, names)?;
+        images.push(Image { repository: repository.clone(), version, edition });
+    }
+    Ok(images)
 }
 
 fn levels(value: &Value, rule_names: &[&'static str]) -> Read<Vec<(&'static str, Level)>> {

@@ -126,6 +126,9 @@ fn broken_settings_are_refused_with_the_nearest_name() {
         (json!({"operatorVersion": 2.2}), "`operatorVersion` must be"),
         (json!({"mutate": "Heron42x"}), "`mutate` must be true or false"),
         (json!({"brokerEdition": "Heron42x"}), "`brokerEdition` must be"),
+        (json!({"images": {"acme/broker:1": {}}}), "without a tag"),
+        (json!({"images": {"acme/broker": {"version": "5.8"}}}), "the nearest valid one is `brokerVersion`"),
+        (json!({"images": {"acme/broker": {"brokerEdition": "Heron42x"}}}), "`brokerEdition` must be"),
         (json!(["Heron42x"]), "must be an object"),
     ];
     for (settings, expected) in refusals {

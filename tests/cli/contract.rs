@@ -29,6 +29,7 @@ fn rule_names() {
 fn settings() {
     let all = json!({
         "operatorVersion": "2.2.29", "brokerVersion": "5.8.9", "brokerEdition": "ee", "licenseProvided": true,
+        "images": {"acme/broker": {"brokerVersion": "5.8", "brokerEdition": "ee"}},
         "enforce": false, "mutate": true, "loadBalancerClass": "example.com/lb", "allowExemptions": true,
         "rules": {"config-syntax": "error", "zero-replicants": "warning", "unpinned-image": "off"},
     });

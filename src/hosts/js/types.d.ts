@@ -5,6 +5,7 @@ export interface Settings {
   operatorVersion?: string;
   brokerVersion?: string;
   brokerEdition?: "ce" | "ee";
+  images?: Record<string, Pick<Settings, "brokerVersion" | "brokerEdition">>;
   licenseProvided?: boolean;
   enforce?: boolean;
   mutate?: boolean;

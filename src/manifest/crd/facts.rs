@@ -37,6 +37,8 @@ pub(super) struct Api {
 pub(super) struct Shape {
     /// In the order of their names. A field has an entry for each of its forms.
     pub fields: Vec<Property>,
+    /// Those of an earlier API version that it is known not to have, even if its facts are partial.
+    pub dropped: Vec<Word>,
 }
 
 #[derive(Clone)]
@@ -91,7 +93,13 @@ impl Facts {
             }
         }
         for &name in declarations.keys() {
-            facts.shapes.insert(name, Shape::new(fields_of(name, &declarations)?));
+            facts.shapes.insert(
+                name,
+                Shape {
+                    dropped: dropped_from(name, &declarations),
+                    ..Shape::new(fields_of(name, &declarations)?)
+                },
+            );
         }
         let common = fields_of("resource", &declarations)?;
         for api in &mut facts.apis {
@@ -134,25 +142,24 @@ fn fields_of(name: Word, declarations: &BTreeMap<Word, Declaration>) -> Result<V
     Ok(fields)
 }
 
+fn dropped_from(name: Word, declarations: &BTreeMap<Word, Declaration>) -> Vec<Word> {
+    let line = std::iter::successors(declarations.get(name), |it| declarations.get(it.like?));
+    line.flat_map(|declaration| declaration.without.iter().copied()).collect()
+}
+
 impl Api {
     fn read(kind: Word, version: Word, shape: Word, words: &[Word]) -> Option<Self> {
         let (partial, words): (Vec<Word>, Vec<Word>) = words.iter().partition(|word| **word == "partial");
         let mut spec = Property::read("spec", shape, &words)?;
         let releases = std::mem::replace(&mut spec.releases, Releases::ALL);
-        Some(Self {
-            kind,
-            version,
-            releases,
-            is_partial: !partial.is_empty(),
-            root: Shape { fields: vec![spec] },
-        })
+        Some(Self { kind, version, releases, is_partial: !partial.is_empty(), root: Shape::new(vec![spec]) })
     }
 }
 
 impl Shape {
     fn new(mut fields: Vec<Property>) -> Self {
         fields.sort_by_key(|field| field.name);
-        Self { fields }
+        Self { fields, dropped: Vec::new() }
     }
 
     /// The forms that a field has had.
@@ -286,7 +293,7 @@ mod tests {
                 (format!("{GROUP}/{}", api.version).into(), "EMQX".into());
             let emqx = Resource::of(&object, Reading::Admission).and_then(Resource::emqx).unwrap();
             assert_eq!(
-                (emqx.mistyped_fields(), emqx.oversized_numbers()),
+                (emqx.mistyped_fields(), emqx.unreadable_numbers()),
                 (vec![], vec![]),
                 "{}",
                 api.version

@@ -12,6 +12,7 @@ pub(super) enum Rule {
     Quantity,
     Word,
     DashedWord,
+    Ratio,
     Named,
     OneBudget,
     TwoCoresForReplicants,
@@ -25,6 +26,7 @@ impl Rule {
             "quantity" => Self::Quantity,
             "word" => Self::Word,
             "dashed-word" => Self::DashedWord,
+            "ratio" => Self::Ratio,
             "named" => Self::Named,
             "one-budget" => Self::OneBudget,
             "two-cores-for-replicants" => Self::TwoCoresForReplicants,
@@ -40,9 +42,12 @@ impl Rule {
             Self::Named => true,
             Self::TwoCoresForReplicants => value["coreTemplate"]["spec"]["replicas"].is_null(),
             Self::RolloutCanProgress => value["maxSurge"].is_null(),
-            Self::Quantity | Self::Word | Self::DashedWord | Self::OneBudget | Self::UnreservedPortName => {
-                false
-            }
+            Self::Quantity
+            | Self::Word
+            | Self::DashedWord
+            | Self::Ratio
+            | Self::OneBudget
+            | Self::UnreservedPortName => false,
         }
     }
 
@@ -63,6 +68,9 @@ impl Rule {
             }),
             Self::Word => (!is_word(value.as_str()?, "_")).then(|| {
                 misshapen("is empty or has a character that is not allowed", "use letters, digits and `_`")
+            }),
+            Self::Ratio => (!is_ratio(value.as_str()?)).then(|| {
+                misshapen("is not a ratio", "write digits from 1 to 9, a dot and more digits, as in \"1.1\"")
             }),
             Self::DashedWord => (!is_word(value.as_str()?, "-_")).then(|| {
                 misshapen(
@@ -106,6 +114,14 @@ impl Rule {
 fn is_word(text: &str, symbols: &str) -> bool {
     !text.is_empty()
         && text.chars().all(|character| character.is_ascii_alphanumeric() || symbols.contains(character))
+}
+
+fn is_ratio(text: &str) -> bool {
+    let has_digits = |part: &str, least: u8| {
+        (1..=8).contains(&part.len()) && part.bytes().all(|it| (least..=b'9').contains(&it))
+    };
+    text.split_once('.')
+        .is_some_and(|(whole, fraction)| has_digits(whole, b'1') && has_digits(fraction, b'0'))
 }
 
 fn has_replicants_with_one_core(spec: &Value) -> bool {

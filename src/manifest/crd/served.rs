@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::facts::{Api, FACTS};
 use crate::kubernetes::Reading;
-use crate::operator::Operator;
+use crate::operator::{Operator, releases};
 use crate::report::{Field, Finding, Severity, Shown, say, text};
 use crate::resource::{ApiVersion, GROUP};
 use crate::rules::fields::UNSERVED_API_VERSION;
@@ -72,7 +72,8 @@ pub(super) fn schema(object: &Value, settings: &Settings, findings: &mut Vec<Fin
     let at = |release: Version, is_assumed| {
         let modelled = modelled(release);
         let api = apis().find(|api| api.releases.contains(modelled))?;
-        Some(Schema { api, release: modelled, is_assumed, is_beyond_facts: modelled != release })
+        let is_beyond_facts = !releases::KNOWN.iter().any(|known| known.contains(release));
+        Some(Schema { api, release: modelled, is_assumed, is_beyond_facts })
     };
     if let Some(schema) = stated.and_then(|release| at(release, false)) {
         return Some(schema);

@@ -46,8 +46,9 @@ impl Walk<'_> {
         self.scopes.push(Scope { field: field.clone(), shape });
         object.retain(|key, value| {
             let Some(property) = shape.get(key, release) else {
-                self.unknown(key, value, field);
-                return self.schema.api.is_partial;
+                let is_proven = !self.schema.api.is_partial || shape.dropped.contains(&key.as_str());
+                self.unknown(key, value, field, is_proven);
+                return !is_proven;
             };
             // The API server drops a null, and then applies the default.
             if !value.is_null() {
@@ -119,9 +120,8 @@ impl Walk<'_> {
         }
     }
 
-    fn unknown(&mut self, key: &str, value: &Value, parent: &Field) {
+    fn unknown(&mut self, key: &str, value: &Value, parent: &Field, is_proven: bool) {
         let advice = advice::for_unknown(key, &self.scopes, self.schema);
-        let is_proven = !self.schema.api.is_partial;
         let name = if advice.intended.is_some() {
             Some(Shown::name(key))
         } else {

@@ -8,7 +8,7 @@ use crate::rules::{Check, Rule};
 rule! {
     /// The PodDisruptionBudget allows no eviction, so node drains hang.
     ///
-    /// From 2.2.26 the operator makes a budget with neither `minAvailable` nor `maxUnavailable` unless the template sets
+    /// From 2.2.26 to 2.3.2 the operator makes a budget with neither `minAvailable` nor `maxUnavailable` unless the template sets
     /// one, and Kubernetes then allows no eviction at all. Operators 2.2.18 to 2.2.25 always keep one pod available,
     /// which blocks a role that has only one.
     ///
@@ -61,7 +61,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         .partition(|pods| template(pods).min_available().or(template(pods).max_unavailable()).is_none());
     findings.extend(set.into_iter().filter_map(|pods| too_strict(template(pods), pods.replicas?)));
     // Both roles share one finding, so that a plain manifest gets one warning. v2alpha1 has no field to set.
-    let Some(first) = unset.first().filter(|_| cluster.emqx.api != ApiVersion::V2alpha1) else { return };
+    let has_empty_budget =
+        operator.is(releases::MAKES_EMPTY_DISRUPTION_BUDGET) && cluster.emqx.api != ApiVersion::V2alpha1;
+    let Some(first) = unset.first().filter(|_| has_empty_budget) else { return };
     let field = |pods: &BrokerPods| template(pods).spec_field().key("maxUnavailable");
     let roles = Shown::listed(unset.iter().map(|pods| pods.role), "and");
     let message = say!(

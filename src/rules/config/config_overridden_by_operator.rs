@@ -1,5 +1,5 @@
 use crate::deployment::Cluster;
-use crate::hocon::Value;
+use crate::hocon::{Node, Value};
 use crate::operator::releases;
 use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
@@ -9,6 +9,9 @@ rule! {
     ///
     /// It sets discovery, the node's name, role and data directory, and the API key file through the environment,
     /// which beats the config. The line has no effect and misleads its reader.
+    ///
+    /// Under operator 2.3, `cluster.proto_dist` has no effect either. The config is mounted as `base.hocon`, which the start
+    /// script does not read when it picks the protocol between nodes.
     ///
     /// ## Bad
     /// ```yaml
@@ -47,6 +50,7 @@ const OVERRIDDEN: [(&str, &str); 8] = [
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let Some(root) = cluster.config().root() else { return };
+    findings.extend(unread_protocol(cluster, root));
     for (key, variable) in OVERRIDDEN {
         let Some(written) = root.at(key).filter(|node| node.value != Value::Unknown) else { continue };
         let own = cluster.cores().env.supplied(variable).flatten();
@@ -78,4 +82,25 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             );
         }
     }
+}
+
+fn unread_protocol(cluster: &Cluster, root: &Node) -> Option<Finding> {
+    const KEY: &str = "cluster.proto_dist";
+    const VARIABLE: &str = "EMQX_CLUSTER__PROTO_DIST";
+    let written = cluster.operator.is(releases::HIDES_CONFIG_FROM_START_SCRIPT).then(|| root.at(KEY))??;
+    let env = &cluster.cores().env;
+    if written.as_str()? == "inet_tcp"
+        || env.may_have_more
+        || env.written().any(|(it, _)| it.name == VARIABLE)
+    {
+        return None;
+    }
+    let message = say!(
+        "`{}` has no effect: {} mounts the config where the start script does not read it, so the nodes talk plain TCP over IPv4",
+        KEY,
+        cluster.operator
+    );
+    let finding =
+        Finding::warning(&cluster.config().field, message, say!("set `{}` in each template", VARIABLE));
+    Some(finding.with_key(KEY).with_span(written.key_span()))
 }

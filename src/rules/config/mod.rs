@@ -1,5 +1,6 @@
 //! The settings of the broker's config.
 
+mod config_overridden_by_image;
 mod config_overridden_by_operator;
 mod config_value_changed;
 mod conflicting_settings;
@@ -22,4 +23,5 @@ pub(super) const RULES: &[Rule] = &[
     config_value_changed::RULE,
     packet_size_over_protocol::RULE,
     config_overridden_by_operator::RULE,
+    config_overridden_by_image::RULE,
 ];

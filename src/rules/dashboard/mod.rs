@@ -3,6 +3,7 @@
 mod dashboard_disabled;
 mod dashboard_port_mismatch;
 mod dashboard_proxy_header;
+mod features_without_api;
 mod probe_port_closed;
 
 use crate::rules::Rule;
@@ -12,4 +13,5 @@ pub(super) const RULES: &[Rule] = &[
     dashboard_port_mismatch::RULE,
     dashboard_proxy_header::RULE,
     probe_port_closed::RULE,
+    features_without_api::RULE,
 ];

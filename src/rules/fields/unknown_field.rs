@@ -7,8 +7,8 @@ rule! {
     /// then prunes the field before any policy sees it: the setting is silently lost. The usual causes are a typo, a
     /// wrong indentation, and a field from another API version or operator release; the help says which.
     ///
-    /// The fields of every release up to 2.2.29 are known in full. For later ones (v2, v3beta1) the finding is a
-    /// warning, as it is for a field without a value. A key that may be the tail of an unquoted password is given by
+    /// The fields of every release up to 2.3.0 are known in full. For later ones the finding is a warning, unless the
+    /// field is one that its API version is known to have dropped. It is also a warning for a field without a value. A key that may be the tail of an unquoted password is given by
     /// position only.
     ///
     /// ## Bad

@@ -14,7 +14,7 @@ rule! {
     /// | any | EMQX 4 | error: it has no v5 API |
     /// | 2.0, 2.1 | 5.1 and later | error: the operator cannot log in |
     /// | 2.2 | before 5.1.1 | warning: unsupported, and roll-outs have stalled |
-    /// | 2.3.0 | open source | error: each pass fails on an API that only Enterprise has |
+    /// | 2.3, 3 | open source | error: each pass fails on an API that only Enterprise has |
     /// | 2.3, 3 | before 5.8.4 | error if there is a config: the broker does not read `base.hocon` |
     /// | 2.3, 3 | before 5.9 | warning: unsupported |
     ///
@@ -77,7 +77,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         return;
     };
     // A rebuilt image's name and tag are only hints, unless the settings vouch for them.
-    let is_proven = operator.is_known() && (broker.is_official || cluster.settings.broker_version.is_some());
+    let is_proven = operator.is_known() && (broker.is_official || broker.is_vouched_for);
     let message = say!("{} does not support {}: {}", operator, broker, outcome);
     findings.push(Finding::new(
         if is_proven { severity } else { Severity::Warning },

@@ -7,8 +7,10 @@ mod label_invalid;
 mod labels_missing_on_pods;
 mod name_unusable;
 mod negative_history_limit;
+mod old_tolerations_lost;
 mod pod_cannot_start;
 mod pod_field_invalid;
+mod pre_stop_hook_replaced;
 
 mod replica_count;
 mod reserved_label;
@@ -36,4 +38,6 @@ pub(super) const RULES: &[Rule] = &[
     pod_cannot_start::RULE,
     endless_rollout::RULE,
     spread_constraints_ignored::RULE,
+    pre_stop_hook_replaced::RULE,
+    old_tolerations_lost::RULE,
 ];

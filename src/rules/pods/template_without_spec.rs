@@ -8,8 +8,9 @@ rule! {
     /// A pod template without `spec` crashes the operator.
     ///
     /// The CRD fills in `replicas` only inside a `spec` that is there. Operator 2.2 reads the missing number and
-    /// panics, and one process serves every cluster, so all of them stop being managed. Operator 2.3 recovers from
-    /// a panic and is not known to have this one, so there it is a warning.
+    /// panics, and one process serves every cluster, so all of them stop being managed. Operator 2.3.0 panics too, but
+    /// recovers, so only this cluster is stuck. A later 2.3 release mends it, and which one is not known, so from 2.3.1 this
+    /// is a warning.
     ///
     /// ## Bad
     /// ```yaml
@@ -48,32 +49,27 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     if emqx.api == ApiVersion::V2alpha1 {
         return;
     }
-    let cores = emqx.template(Role::Core);
-    let lacks_core_spec = !emqx.has_spec() || cores.missing_spec().is_some();
-    if lacks_core_spec && operator.is(releases::SERIES_2_2) {
-        let edit = Edit::Set(cores.replicas().field, DEFAULT_CORES.into());
-        findings.push(
-            Finding::error(
-                cores.spec_field(),
-                say!(
-                    "the core template has no `spec`, which crashes {} for every cluster that it manages",
-                    operator
-                ),
-                "add `spec: {replicas: 2}` to the template",
-            )
-            .with_fix(emqx.has_spec().then(|| Fix::at_admission("set 2 core replicas", vec![edit]))),
-        );
-    }
-    if let Some(field) = emqx.template(Role::Replicant).missing_spec() {
-        let (severity, outcome) = if operator.is(releases::SERIES_2_2) {
-            (Severity::Error, say!("crashes {} for every cluster that it manages", operator))
+    let finding = |role: Role, field, help| {
+        let (severity, outcome) = if operator.is(releases::PANICS_ON_TEMPLATE_WITHOUT_SPEC) {
+            (Severity::Error, say!("crashes {} {}", operator, operator.reach_of_panic()))
         } else {
             (Severity::Warning, say!("may stop {} from reconciling this cluster", operator))
         };
-        findings.push(Finding::new(
-            severity,
+        Finding::new(severity, field, say!("the {} template has no `spec`, which {}", role, outcome), help)
+    };
+    let cores = emqx.template(Role::Core);
+    if !emqx.has_spec() || cores.missing_spec().is_some() {
+        let edit = Edit::Set(cores.replicas().field, DEFAULT_CORES.into());
+        let fix = emqx.has_spec().then(|| Fix::at_admission("set 2 core replicas", vec![edit]));
+        findings.push(
+            finding(Role::Core, cores.spec_field(), "add `spec: {replicas: 2}` to the template")
+                .with_fix(fix),
+        );
+    }
+    if let Some(field) = emqx.template(Role::Replicant).missing_spec() {
+        findings.push(finding(
+            Role::Replicant,
             field,
-            say!("the replicant template has no `spec`, which {}", outcome),
             "add `spec` with `replicas` to the template, or remove `replicantTemplate`",
         ));
     }

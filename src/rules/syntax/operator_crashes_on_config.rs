@@ -9,6 +9,7 @@ rule! {
     /// The config makes the operator's own HOCON parser panic or loop for ever.
     ///
     /// One operator serves every cluster, and it meets the same resource again each time that it restarts.
+    /// Operator 2.3 recovers from a panic, so there only an endless loop stops other clusters.
     ///
     /// | Text | The operator |
     /// | --- | --- |
@@ -48,19 +49,28 @@ rule! {
         .standing_alone()
 }
 
-const OUTCOME: &str = "which stops it for every cluster";
+const STOPS_ALL: &str = "which stops it for every cluster";
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
+    let after_panic = if cluster.operator.is(releases::RECOVERS_FROM_PANICS) {
+        "which stops it from managing this cluster"
+    } else {
+        STOPS_ALL
+    };
     if let Some(Obstacle::Crash(failure)) = cluster.delivery.obstacle {
-        let fails = if failure.cause.harm() == Harm::Hangs { "loops for ever on" } else { "panics on" };
-        findings.push(parser_findings::of_failure(cluster, failure, fails, OUTCOME));
+        let (fails, outcome) = if failure.cause.harm() == Harm::Hangs {
+            ("loops for ever on", STOPS_ALL)
+        } else {
+            ("panics on", after_panic)
+        };
+        findings.push(parser_findings::of_failure(cluster, failure, fails, outcome));
     }
     for fault in cluster.delivery.faults.iter().filter(|fault| fault.kind == FaultKind::PanicsOnPrint) {
         let message = say!(
             "{} re-prints {} in a form that it panics on, {}",
             cluster.operator,
             parser_findings::name(fault),
-            OUTCOME
+            after_panic
         );
         findings.push(parser_findings::of_printed_value(cluster, fault, message));
     }
@@ -71,7 +81,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             parser_findings::name(fault),
             cluster.operator,
             when,
-            OUTCOME
+            after_panic
         );
         findings.push(parser_findings::of_fault(cluster, fault, message, WRITE_THE_VALUE));
     }

@@ -2,7 +2,7 @@ use super::configs;
 use crate::deployment::Cluster;
 use crate::hocon::{Node, Value};
 use crate::operator::releases;
-use crate::report::{Finding, Severity, say};
+use crate::report::{Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -38,9 +38,7 @@ rule! {
 const KEY: &str = "node.cookie";
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    let [before, after] = [old, new].map(|cluster| {
-        cluster.cores().env.written().find(|(variable, _)| variable.name == "EMQX_NODE__COOKIE")
-    });
+    let [before, after] = [old, new].map(|cluster| cluster.cores().cookie_variable());
     if let Some((variable, entry)) = after {
         let severity =
             match (before.and_then(|(variable, _)| variable.value.as_deref()), variable.value.as_deref()) {
@@ -53,13 +51,19 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
                     })
                     .then_some(Severity::Warning),
             };
-        let message = "with another `EMQX_NODE__COOKIE` the new pods cannot join the running ones, and start without their data";
+        let message = say!(
+            "with another `{}` the new pods cannot join the running ones, and start without their data",
+            Shown::variable(variable.name)
+        );
         return findings.extend(severity.map(|severity| {
             Finding::new(severity, entry.field(), message, "keep the cookie that is in use")
         }));
     }
-    if before.is_some() {
-        let message = "without `EMQX_NODE__COOKIE` the new pods use the operator's cookie, and may not join the running ones";
+    if let Some((variable, _)) = before {
+        let message = say!(
+            "without `{}` the new pods use the operator's cookie, and may not join the running ones",
+            Shown::variable(variable.name)
+        );
         return findings.push(Finding::warning(
             &new.cores().pod.spec_field("env"),
             message,

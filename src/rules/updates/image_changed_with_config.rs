@@ -56,8 +56,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
                 fault.path.first().map(String::as_str),
                 Some("node" | "cluster" | "rpc" | "dashboard")
             );
-        let Some(severity) = boot.tables.certainty(fault.builds).and(Certainty::of(is_sent)).severity()
-        else {
+        let Some(severity) = boot.tables.certainty_of(fault).and(Certainty::of(is_sent)).severity() else {
             continue;
         };
         let (operator, broker) = (new.operator, pods.broker());

@@ -8,6 +8,7 @@ mod config_key_removed;
 mod config_shape_changed;
 mod cookie_changed;
 mod dashboard_port_changed;
+mod empty_list_stops_update;
 mod image_changed_with_config;
 mod live_replicants_removed;
 mod mount_changed_with_config;
@@ -15,6 +16,7 @@ mod read_only_root_changed;
 mod replicant_template_removed;
 mod service_field_immutable;
 mod single_node_rollout;
+mod upgrade_locks_operator_out;
 
 use crate::deployment::Cluster;
 use crate::hocon::Node;
@@ -36,6 +38,8 @@ pub(super) const RULES: &[Rule] = &[
     config_key_removed::RULE,
     single_node_rollout::RULE,
     broker_downgraded::RULE,
+    empty_list_stops_update::RULE,
+    upgrade_locks_operator_out::RULE,
 ];
 
 /// Both configs as written. If either does not parse, nothing can be said of a change to it.

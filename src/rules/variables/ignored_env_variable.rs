@@ -37,8 +37,8 @@ rule! {
         .standing_alone()
 }
 
-/// The start scripts read these themselves, though they look like paths.
-const READ_BY_SCRIPTS: [&str; 3] = ["node_name", "node_cookie", "log.to"];
+/// The start script reads this one itself, though it looks like a path.
+const READ_BY_SCRIPT: &str = "log.to";
 
 fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
     let faults = node.boot.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::IgnoredVariable));
@@ -56,7 +56,7 @@ fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
 }
 
 fn is_meant_as_setting(fault: &Fault) -> bool {
-    !READ_BY_SCRIPTS.contains(&fault.key.as_str())
+    fault.key != READ_BY_SCRIPT
         && (fault.path.len() > 1
             || emqx4_successor(&fault.key).is_some()
             || is_flattened_path(&fault.key, fault.builds))

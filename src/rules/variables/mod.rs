@@ -4,6 +4,7 @@ mod env_crashes_boot;
 mod env_value_changed;
 mod ignored_env_variable;
 mod operator_variable_overridden;
+mod unknown_security_profile;
 mod variable_missing_on_replicants;
 
 use crate::rules::Rule;
@@ -14,4 +15,5 @@ pub(super) const RULES: &[Rule] = &[
     env_value_changed::RULE,
     operator_variable_overridden::RULE,
     variable_missing_on_replicants::RULE,
+    unknown_security_profile::RULE,
 ];

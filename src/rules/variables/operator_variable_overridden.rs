@@ -123,9 +123,9 @@ fn is_on_a_volume(pods: &BrokerPods, path: &str) -> bool {
 }
 
 fn cookie(cluster: &Cluster, pods: &BrokerPods, variable: &Variable, entry: &EnvEntry) -> Option<Judgement> {
+    pods.cookie_variable().filter(|(counting, _)| counting.name == variable.name)?;
     let other = cluster.deployment.pods.iter().find(|other| other.role != pods.role)?;
-    let theirs =
-        other.env.written().find(|(own, _)| matches!(own.name, "EMQX_NODE__COOKIE" | "EMQX_NODE_COOKIE"));
+    let theirs = other.cookie_variable();
     let in_config = cluster.config().root().and_then(|root| root.at("node.cookie"));
     let severity = match theirs {
         // Of two entries that differ, the replicants' is reported.

@@ -40,12 +40,16 @@ rule! {
 
 fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
     let Some((hook, command)) = pods.pod.main.pre_stop_command() else { return };
-    let words: Vec<&str> = command.flat_map(|line| line.split([' ', '\n', ';'])).collect();
-    if pods.is_persistent && words.windows(2).any(|pair| pair == ["cluster", "leave"]) {
+    if pods.is_persistent && !pods.pod.supplied.replaces_pre_stop && leaves_cluster(command) {
         findings.push(Finding::warning(
             &hook,
             "cores that leave the cluster whenever they stop can fail to start again from their stored data",
             "remove the hook",
         ));
     }
+}
+
+pub(in crate::rules) fn leaves_cluster<'c>(command: impl Iterator<Item = &'c str>) -> bool {
+    let words: Vec<&str> = command.flat_map(|line| line.split([' ', '\n', ';'])).collect();
+    words.windows(2).any(|pair| pair == ["cluster", "leave"])
 }

@@ -14,6 +14,8 @@ mod volume_without_fs_group;
 
 use crate::rules::Rule;
 
+pub(super) use leave_hook_with_volume::leaves_cluster;
+
 pub(super) const RULES: &[Rule] = &[
     file_not_mounted::RULE,
     mount_invalid::RULE,

@@ -8,7 +8,8 @@ use crate::rules::{Check, Rule};
 rule! {
     /// A volume's name is taken, or is not a DNS label.
     ///
-    /// The operator makes `bootstrap-api-key`, `bootstrap-config`, `<name>-<role>-data` and `<name>-<role>-log`. A
+    /// The operator makes `bootstrap-config`, `<name>-<role>-data` and `<name>-<role>-log`, and `bootstrap-api-key` in 2.2.
+    /// From 2.3 that one is called `bootstrap-api-keys`, and only cores have it. A
     /// second volume of one name makes the pod invalid, except that the claim silently replaces one with its name.
     ///
     /// ## Bad

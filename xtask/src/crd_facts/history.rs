@@ -97,12 +97,22 @@ impl Printer<'_> {
                     body += &format!(" since={}", self.releases[*form.releases.start()]);
                 }
                 if !life.ends_with(form) {
-                    body += &format!(" until={}", self.releases[*form.releases.end()]);
+                    body += &format!(" until={}", self.last_of(form));
                 }
                 body.push('\n');
             }
         }
         self.name(body, path)
+    }
+
+    /// A form that lasts to the end of a series holds for that series' later patches too.
+    fn last_of(&self, form: &Form) -> String {
+        let series = |index: usize| Some(self.releases.get(index)?.rsplit_once('.')?.0);
+        let end = *form.releases.end();
+        match series(end) {
+            Some(own) if series(end + 1) != Some(own) => format!("{own}.x"),
+            _ => self.releases[end].clone(),
+        }
     }
 
     /// A new shape is named by the shortest free end of the first path that leads to it.

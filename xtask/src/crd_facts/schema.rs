@@ -11,10 +11,11 @@ pub const SHAPE: &str = "@";
 const QUANTITY: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
 
 /// Patterns and CEL rules, by the names under which `src/manifest/crd/rules.rs` implements them.
-const RULES: [(&str, &str); 4] = [
+const RULES: [(&str, &str); 5] = [
     (QUANTITY, "quantity"),
     (r"^[a-zA-Z\d_]+$", "word"),
     (r"^[a-zA-Z\d-_]+$", "dashed-word"),
+    (r"^[1-9]{1,8}\.[0-9]{1,8}$", "ratio"),
     ("has(self.minAvailable) && has(self.maxUnavailable) ? false : true", "one-budget"),
 ];
 
@@ -74,8 +75,10 @@ fn field(schema: &Value) -> Result<CrdField> {
     }
     let validations = schema["x-kubernetes-validations"].as_array().into_iter().flatten();
     for source in validations.map(|validation| &validation["rule"]).chain(schema.get("pattern")) {
-        let (_, name) =
-            RULES.iter().find(|(known, _)| source == known).context(format!("unknown rule {source}"))?;
+        let (_, name) = RULES
+            .iter()
+            .find(|(known, _)| source.as_str().map(str::trim) == Some(known))
+            .context(format!("unknown rule {source}"))?;
         field.constraints.push(format!("rule={name}"));
     }
     ensure!(schema["x-kubernetes-list-type"] != "set", "lists of type set are not supported");
