@@ -25,5 +25,5 @@ cargo rustc --locked --lib --crate-type cdylib --no-default-features --features 
   --profile wasm --target "$target" --target-dir target/kubewarden -- -C link-arg=--initial-heap=262144
 
 # Only the features that the compiler's output uses, so that wasm-opt adds none that a host may lack.
-wasm-opt -Oz --mvp-features --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int \
+wasm-opt -Oz --converge --mvp-features --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int \
   --strip-producers "target/kubewarden/$target/wasm/emqx_policy.wasm" --output target/kubewarden/policy.wasm

@@ -18,12 +18,13 @@ pub(crate) fn merge(findings: &mut Vec<Finding>) {
     {
         of_cores.insert(without_template(finding), position);
     }
-    let mut is_merged = vec![false; findings.len()];
+    let (mut has_partner, mut is_merged) = (vec![false; findings.len()], vec![false; findings.len()]);
     for position in 0..findings.len() {
         let second = &findings[position];
         let Some(first) = template_of(&second.field)
             .filter(|&it| it == REPLICANTS)
-            .and_then(|_| of_cores.remove(&without_template(second)))
+            .and_then(|_| of_cores.get(&without_template(second)).copied())
+            .filter(|&first| !has_partner[first])
         else {
             continue;
         };
@@ -31,7 +32,7 @@ pub(crate) fn merge(findings: &mut Vec<Finding>) {
         let said = &findings[first].message;
         let of_both = if *said == second.message { said } else { &said.replace("core pods", "pods") };
         findings[first].message = [&*here_and_there, of_both].concat();
-        is_merged[position] = true;
+        (has_partner[first], is_merged[position]) = (true, true);
     }
     let mut is_merged = is_merged.into_iter();
     findings.retain(|_| is_merged.next() == Some(false));

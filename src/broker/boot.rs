@@ -76,9 +76,14 @@ pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable], budget: 
         budget,
         &mut faults,
     );
-    check::value_of_type(ROOTS, &config, tables.builds, &applied, &mut faults);
+    let is_canonical = check::value_of_type(ROOTS, &config, tables.builds, &applied, &mut faults);
     drop_ignored_roots(&mut config, tables.builds);
-    canonical::rewrite(&mut config, tables.builds.newest());
+    // Most configs need no rewriting, and finding that out would mean picking the member of every union again.
+    if is_canonical && faults.is_empty() {
+        debug_assert!(canonical::changes_nothing(&config, tables.builds.newest()));
+    } else {
+        canonical::rewrite(&mut config, tables.builds.newest());
+    }
     check::whole_config(&config, env, tables.builds, &mut faults);
     if tables.builds != tables.builds.newest() {
         faults = merged(faults);

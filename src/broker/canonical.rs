@@ -9,6 +9,12 @@ pub(super) fn rewrite(config: &mut Node, build: Builds) {
     visit(ROOTS, config, build);
 }
 
+pub(super) fn changes_nothing(config: &Node, build: Builds) -> bool {
+    let mut rewritten = config.clone();
+    rewrite(&mut rewritten, build);
+    rewritten == *config
+}
+
 fn visit(of: TypeId, node: &mut Node, build: Builds) {
     if !matches!(node.value, Value::Object(_) | Value::Array(_)) {
         return;

@@ -1,10 +1,9 @@
 //! The names by which one part of a config refers to another: actions, sources, connectors and schemas.
 
-use std::collections::BTreeSet;
-
 use super::rule_engine::{self, Target, is_enabled};
 use super::{Broker, LONGEST_NAME};
 use crate::hocon::{Node, Origin, Segment, Value};
+use crate::sorting::sorted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Entity {
@@ -85,26 +84,26 @@ fn entries<'c>(config: &'c Node, root: &str) -> impl Iterator<Item = (&'c str, &
 
 /// All that a config defines of one entity.
 pub(crate) struct Definitions<'c> {
-    /// By their current types and their names.
-    names: BTreeSet<(&'c str, &'c str)>,
+    /// Their current types and their names, in order.
+    names: Vec<(&'c str, &'c str)>,
     /// The manifest does not show a whole root or type.
     has_unknown: bool,
 }
 
 impl<'c> Definitions<'c> {
     pub(crate) fn of(entity: Entity, config: &'c Node) -> Self {
-        let mut definitions = Self { names: BTreeSet::new(), has_unknown: false };
+        let mut definitions = Self { names: Vec::new(), has_unknown: false };
         for &root in entity.roots() {
             definitions.names.extend(entries(config, root).map(|(kind, name, _)| (current_type(kind), name)));
             let mut levels =
                 config.get(root).into_iter().flat_map(|it| it.fields().map(|(_, it)| it).chain([it]));
             definitions.has_unknown |= levels.any(|node| node.value == Value::Unknown);
         }
-        definitions
+        Self { names: sorted(definitions.names, Ord::cmp), ..definitions }
     }
 
     pub(crate) fn may_have(&self, target: Target) -> bool {
-        self.has_unknown || self.names.contains(&(current_type(target.kind), target.name))
+        self.has_unknown || self.names.binary_search(&(current_type(target.kind), target.name)).is_ok()
     }
 
     /// Each with its type.

@@ -15,23 +15,25 @@ pub(crate) struct ConfigUpdate {
 
 impl ConfigUpdate {
     pub(crate) fn new(before: &Delivery, after: &Delivery) -> Self {
-        let changes_a_setting = before
-            .config
-            .root()
-            .zip(after.config.root())
-            .is_some_and(|(was, is)| meaning(was) != meaning(is));
+        let has_change =
+            before.config.root().zip(after.config.root()).is_some_and(|(was, is)| changes_a_setting(was, is));
         let mends_a_fault = after.faults.len() < before.faults.len();
         // Behind a parser's error the faults are not known, so none is proven to be new.
         let known = if before.is_stopped() { after } else { before };
         let mut stored_faults = BTreeSet::new();
         stored_faults.extend(known.faults.iter().map(|fault| fault.identity));
-        Self { stored_faults, is_meant_to_apply: changes_a_setting && !mends_a_fault && !before.is_stopped() }
+        Self { stored_faults, is_meant_to_apply: has_change && !mends_a_fault && !before.is_stopped() }
     }
 
     /// An old fault does no harm to an update that only mends another, or that changes the layout.
     pub(crate) fn is_lost_to(&self, fault: &Fault) -> bool {
         self.is_meant_to_apply || !self.stored_faults.contains(&fault.identity)
     }
+}
+
+/// Whether more differs than layout, comments and order.
+pub(crate) fn changes_a_setting(before: &Node, after: &Node) -> bool {
+    meaning(before) != meaning(after)
 }
 
 /// The same for any order of keys and of elements.

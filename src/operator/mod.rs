@@ -14,7 +14,7 @@ pub(crate) mod releases;
 mod services;
 mod supplied;
 
-pub(crate) use config_update::ConfigUpdate;
+pub(crate) use config_update::{ConfigUpdate, changes_a_setting};
 pub(crate) use dashboard::{DASHBOARD, DashboardPort, dashboard_ports};
 pub(crate) use delivery::{Delivery, Obstacle};
 pub(crate) use listener_ports::{DEFAULT_LISTENERS, ListenerPort};

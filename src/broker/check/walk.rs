@@ -7,21 +7,25 @@ use crate::broker::schema::{Fields, KeyForm, ROOTS, Type, TypeId};
 use crate::broker::{Builds, Expected, Fault, FaultKind};
 use crate::hocon::{Node, Object, Origin, Value};
 
-/// `applied` holds the builds that apply each variable.
+/// `applied` holds the builds that apply each variable. Returns whether all of the value was seen, and is spelt in the
+/// one way that [`canonical`](crate::broker::canonical) would leave it.
 pub(in crate::broker) fn value_of_type(
     of: TypeId,
     config: &Node,
     builds: Builds,
     applied: &[Builds],
     faults: &mut Vec<Fault>,
-) {
-    Checker { config, applied, faults }.check(of, config, builds, &Path::Root);
+) -> bool {
+    let mut checker = Checker { config, applied, faults, is_canonical: true };
+    checker.check(of, config, builds, &Path::Root);
+    checker.is_canonical
 }
 
 pub(super) struct Checker<'c> {
     config: &'c Node,
     applied: &'c [Builds],
     pub faults: &'c mut Vec<Fault>,
+    is_canonical: bool,
 }
 
 /// Lives on the stack, and becomes strings only for a fault.
@@ -51,7 +55,9 @@ impl Checker<'_> {
         if builds.is_empty() || matches!(node.value, Value::Unknown | Value::Null) {
             return Builds::NONE;
         }
-        let refusing = match (of.get(), &node.value) {
+        let of_value = (of.get(), &node.value);
+        self.is_canonical &= !matches!(of_value, (Type::Array(_), Value::Object(_)));
+        let refusing = match of_value {
             (Type::Any, _) => Builds::NONE,
             (Type::Deprecated, _) => return self.report(FaultKind::Deprecated, path.steps(), node, builds),
             (Type::Scalar(kind, bounds), value) => scalar::refusing(kind, bounds, value, builds),
@@ -73,7 +79,10 @@ impl Checker<'_> {
                 return self.check_union(of, members, tags, node, builds, path);
             }
             (Type::Convert(convert, inner), _) => {
-                return match convert(node, inner, builds) {
+                let converted = convert(node, inner, builds);
+                let has_parts = matches!(node.value, Value::Object(_) | Value::Array(_));
+                self.is_canonical &= !has_parts || matches!(converted, Ok(Converted::Same));
+                return match converted {
                     Ok(Converted::Same) => self.check(inner, node, builds, path),
                     Ok(Converted::To(converted)) => self.check(inner, &converted, builds, path),
                     Ok(Converted::Accepted) => Builds::NONE,
@@ -113,6 +122,7 @@ impl Checker<'_> {
             for field in fields.named(key, builds) {
                 unknown = unknown - field.builds();
                 let builds = builds & field.builds();
+                self.is_canonical &= !field.has_aliases() || field.spellings().next() == Some(key);
                 if !field.has_aliases() {
                     refusing |= self.check(field.of, child, builds, &below);
                 } else if let Some((_, value)) = spelled(field, object).filter(|&(first, _)| first == key) {
@@ -211,6 +221,7 @@ impl Checker<'_> {
         if builds.is_empty() {
             return builds;
         }
+        self.is_canonical = false;
         let stopped = if kind.is_fatal() { builds } else { Builds::NONE };
         let key = written_key(self.config, &path, matches!(kind, FaultKind::Missing(_)));
         self.faults.push(Fault { kind, path, key, origin: node.origin, builds });

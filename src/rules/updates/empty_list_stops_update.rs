@@ -1,7 +1,8 @@
+use super::configs;
 use crate::deployment::Cluster;
 use crate::hocon::{Node, Segment, Value};
-use crate::operator::{changes, releases};
-use crate::report::{Finding, Shown, say};
+use crate::operator::{changes, changes_a_setting, releases};
+use crate::report::{Finding, Severity, Shown, say};
 use crate::rules::setting::MOST_SUGGESTIONS;
 use crate::rules::{Check, Rule};
 
@@ -11,7 +12,8 @@ rule! {
     /// A new cluster gets the text as it is. For a running one the operator prints the whole config, whichever key or comment
     /// has changed, and its printer reads the first element of every list. It then panics on every pass over this cluster: the
     /// brokers never get the change, and no pod or Service is updated. A list inside another list is safe, and so is one under a
-    /// root that is read only at boot.
+    /// root that is read only at boot. An edit of only comments or layout has the same effect, but the policy never denies
+    /// one, so it gets a warning.
     ///
     /// ## Bad
     /// ```yaml
@@ -56,14 +58,12 @@ rule! {
 }
 
 fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    let (Some(was), Some(is), Some(root)) = (old.config().text(), new.config().text(), new.config().root())
-    else {
-        return;
-    };
+    let Some((before, root)) = configs(old, new) else { return };
     // The operator takes an empty stored text for a first pass, and sends nothing.
-    if was == is || was.is_empty() {
+    if old.config().text().is_none_or(str::is_empty) || old.config().text() == new.config().text() {
         return;
     }
+    let severity = if changes_a_setting(before, root) { Severity::Error } else { Severity::Warning };
     let first = findings.len();
     root.walk(&mut |path, _, node: &Node| {
         let is_printed = match path {
@@ -83,7 +83,9 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             );
             let help = "move it to an `EMQX_*` variable with the value `[]`, or upgrade the operator";
             findings.push(
-                Finding::error(&new.config().field, message, help).with_key(&key).with_span(node.key_span()),
+                Finding::new(severity, &new.config().field, message, help)
+                    .with_key(&key)
+                    .with_span(node.key_span()),
             );
         }
         is_printed && node.as_object().is_some()
