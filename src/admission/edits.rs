@@ -104,3 +104,41 @@ pub(super) fn value_at<'v>(object: &'v Value, field: &Field) -> Option<&'v Value
         Step::Item { index, .. } => value.get(index),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::report::Fix;
+
+    /// The object after one round in which each edit is a fix of its own.
+    fn after(object: Value, edits: Vec<Edit>) -> Value {
+        let finding =
+            |edit| Finding::error(&Field::default(), "", "").with_fix(Fix::for_files("", vec![edit]));
+        let findings: Vec<Finding> = edits.into_iter().map(finding).collect();
+        apply(&object, &findings.iter().collect::<Vec<_>>()).map_or(Value::Null, |(edited, _)| edited)
+    }
+
+    fn splice(key: &'static str, start: usize, end: usize) -> Edit {
+        Edit::Splice(Field::at(key), Span::new(start, end), "_".into())
+    }
+
+    #[test]
+    fn a_splice_waits_only_if_it_touches_an_earlier_one_in_the_same_text() {
+        let after = |second| after(json!({"a": "0123456", "b": "0123456"}), vec![splice("a", 2, 4), second]);
+        for touching in [splice("a", 3, 5), splice("a", 4, 5), splice("a", 1, 2), splice("a", 5, 9)] {
+            assert_eq!(after(touching)["a"], "01_456");
+        }
+        assert_eq!(after(splice("a", 0, 1))["a"], "_1_456");
+        assert_eq!(after(splice("a", 5, 6))["a"], "01_4_6");
+        assert_eq!(after(splice("b", 2, 4)), json!({"a": "01_456", "b": "01_456"}));
+    }
+
+    #[test]
+    fn items_are_removed_by_the_positions_that_they_had() {
+        let item = |index| Edit::Remove(Field::at("a").item(index, &Value::Null));
+        assert_eq!(after(json!({"a": [0, 1, 2, 3]}), vec![item(0), item(2)]), json!({"a": [1, 3]}));
+        assert_eq!(after(json!({"a": [0, 1]}), vec![item(1), item(1)]), json!({"a": [0]}));
+    }
+}

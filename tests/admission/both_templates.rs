@@ -50,3 +50,21 @@ fn a_fault_of_the_shared_config_is_reported_once() {
     let object = with(with_mounts(&[], &[]), json!({"spec": {"config": {"data": "mqtt.max_qos = 1"}}}));
     assert_eq!(create(object, json!({})).findings.len(), 1);
 }
+
+#[test]
+fn a_fault_of_the_shared_config_is_as_grave_as_it_is_for_either_role() {
+    for role in ["coreTemplate", "replicantTemplate"] {
+        let excused = json!({"spec": {"envFrom": [{"secretRef": {"name": "more"}}]}});
+        let changes = json!({"spec": {"config": {"data": "authentication = [{mechanism = password_based}]"}, role: excused}});
+        let verdict = create(with(with_mounts(&[], &[]), changes), json!({}));
+        assert_eq!((verdict.allowed, verdict.findings.len()), (false, 1), "{role}: {verdict:?}");
+    }
+}
+
+#[test]
+fn a_set_of_no_replicants_is_judged_only_as_the_api_server_judges_it() {
+    let env = json!([{"name": "EMQX_MQTT__MAX_INFLIGHT", "value": "many"}]);
+    let idle = json!({"spec": {"replicantTemplate": {"spec": {"replicas": 0, "env": env, "readinessProbe": {"tcpSocket": {"port": 1}}}}}});
+    let verdict = create(with(with_mounts(&[], &["a"]), idle), json!({}));
+    assert_eq!(verdict.findings.iter().map(|finding| finding.rule).collect::<Vec<_>>(), ["mount-invalid"]);
+}

@@ -138,3 +138,13 @@
 - {case: a closing quote is added, from: "mqtt.max_inflite = \"a\n", to: "mqtt.max_inflite = \"a\"\n"}
 - {case: a missing separator is added, from: "mqtt {\nmax_inflite 3\n}\n", to: "mqtt {\nmax_inflite = 3\n}\n"}
 - {case: a separator is added to another key, from: "mqtt.max_inflight 3\n", to: "mqtt.max_inflite = 3\n", denied: max_inflite}
+
+# A change that mends nothing is not excused by an error elsewhere.
+- case: the cookie changes beside a misspelt key
+  from: "node.cookie = a\nmqtt.max_qos = 1"
+  to: "node.cookie = b\nmqtt.max_qos = 1"
+  denied: cookie-changed
+- case: a sound image gives way to one that is none
+  from: {config: {data: "mqtt.max_qos = 1\nmqtt.client_attrs_init = []"}}
+  to: {image: "emqx/emqx:5.8.9 ", config: {data: "mqtt.max_qos = 1"}}
+  denied: image-invalid

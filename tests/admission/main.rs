@@ -106,6 +106,7 @@ fn a_malformed_request_is_denied_by_the_name_of_the_field() {
         (json!({"operation": ["Heron42x"]}), "`request.operation`"),
         (json!({"operation": "CREATE", "object": "Heron42x"}), "`request.object`"),
         (json!({"operation": "UPDATE", "object": emqx("Heron42x")}), "`request.oldObject`"),
+        (json!({"operation": "CREATE", "object": {"kind": "EMQX"}}), "`request.object.apiVersion`"),
         (
             json!({"operation": "CREATE", "object": {"apiVersion": "v1", "kind": ["Heron42x"]}}),
             "`request.object.kind`",
@@ -169,4 +170,22 @@ fn references_to_earlier_variables_are_expanded() {
     assert_eq!(bound_to("$$(P)"), ["invalid-config-value"]);
     assert_eq!(bound_to("$(UNSET)"), ["invalid-config-value"]);
     assert_eq!(bound_to("$(POD_NAME):1883"), [""; 0]);
+}
+
+#[test]
+fn fifteen_lines_are_not_cut_and_defaults_count_among_them() {
+    let stray = |count| emqx(&(0..count).map(|n| format!("stray{n} = 1\n")).collect::<String>());
+    let last = |object, settings| create(object, settings).warnings().pop().unwrap();
+    assert!(last(stray(15), json!({})).ends_with("[ignored-config-root]"));
+    let defaulted = with(stray(17), json!({"spec": {"coreTemplate": {"spec": null}}}));
+    let settings = json!({"mutate": true, "rules": {"disruption-budget-blocks-drains": "off"}});
+    assert!(create(defaulted.clone(), settings.clone()).warnings()[0].contains("defaulted"));
+    assert!(last(defaulted, settings).starts_with("and 3 more warnings"));
+}
+
+#[test]
+fn a_long_warning_is_cut_before_the_name_of_its_rule() {
+    let warnings =
+        create(emqx(&format!("mqtt.{} = 1", "a".repeat(150))), json!({"enforce": false})).warnings();
+    assert!(warnings[0].ends_with("... [unknown-config-key]") && warnings[0].len() == 256, "{warnings:?}");
 }

@@ -7,7 +7,7 @@ use crate::broker::schema::{Fields, KeyForm, ROOTS, Type, TypeId};
 use crate::broker::{Builds, Expected, Fault, FaultKind};
 use crate::hocon::{Node, Object, Origin, Value};
 
-/// `applied` holds the builds that apply each variable. Returns whether all of the value was seen, and is spelt in the
+/// `applied` holds the builds that apply each variable. If it finds no fault, it returns whether the value is spelt in the
 /// one way that [`canonical`](crate::broker::canonical) would leave it.
 pub(in crate::broker) fn value_of_type(
     of: TypeId,
@@ -221,7 +221,6 @@ impl Checker<'_> {
         if builds.is_empty() {
             return builds;
         }
-        self.is_canonical = false;
         let stopped = if kind.is_fatal() { builds } else { Builds::NONE };
         let key = written_key(self.config, &path, matches!(kind, FaultKind::Missing(_)));
         self.faults.push(Fault { kind, path, key, origin: node.origin, builds });
