@@ -79,7 +79,7 @@ pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable], budget: 
     let is_canonical = check::value_of_type(ROOTS, &config, tables.builds, &applied, &mut faults);
     drop_ignored_roots(&mut config, tables.builds);
     // Most configs need no rewriting, and finding that out would mean picking the member of every union again.
-    if is_canonical && faults.is_empty() {
+    if is_canonical {
         debug_assert!(canonical::changes_nothing(&config, tables.builds.newest()));
     } else {
         canonical::rewrite(&mut config, tables.builds.newest());

@@ -38,7 +38,7 @@ pub(super) fn apply(
     let mut by_name = positions_in_order(env.len(), &|one, other| {
         env[one].name.cmp(&env[other].name).then(other.cmp(&one))
     });
-    by_name.retain(|&at| env[at].name.len() <= LONGEST_NAME);
+    by_name.retain(|&at| env[at].name.len() <= LONGEST_NAME && env[at].name != start_script::HOST);
     by_name.dedup_by_key(|at| &env[*at].name);
     // What the start script copies over another variable comes last. It passes over an empty one.
     let copied: Vec<usize> =

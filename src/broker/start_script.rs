@@ -5,6 +5,8 @@ use super::{Broker, Variable};
 use crate::report::Certainty;
 
 pub(crate) const SECURITY_PROFILE: &str = "EMQX_SECURITY_PROFILE";
+/// The entry point makes the node's name from it. It names no setting.
+pub(super) const HOST: &str = "EMQX_HOST";
 pub(crate) const FEATURES: &str = "EMQX_FEATURES";
 const DEFAULT_ADDRESS: &str = "EMQX_NODE__DEFAULT_LISTENER_ADDRESS";
 

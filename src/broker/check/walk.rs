@@ -7,7 +7,7 @@ use crate::broker::schema::{Fields, KeyForm, ROOTS, Type, TypeId};
 use crate::broker::{Builds, Expected, Fault, FaultKind};
 use crate::hocon::{Node, Object, Origin, Value};
 
-/// `applied` holds the builds that apply each variable. If it finds no fault, it returns whether the value is spelt in the
+/// `applied` holds the builds that apply each variable. Returns whether the value has no fault, and is spelt in the
 /// one way that [`canonical`](crate::broker::canonical) would leave it.
 pub(in crate::broker) fn value_of_type(
     of: TypeId,
@@ -16,9 +16,10 @@ pub(in crate::broker) fn value_of_type(
     applied: &[Builds],
     faults: &mut Vec<Fault>,
 ) -> bool {
+    let earlier = faults.len();
     let mut checker = Checker { config, applied, faults, is_canonical: true };
     checker.check(of, config, builds, &Path::Root);
-    checker.is_canonical
+    checker.is_canonical && faults.len() == earlier
 }
 
 pub(super) struct Checker<'c> {
