@@ -135,3 +135,33 @@ impl serde::Serialize for Field {
         serializer.collect_str(self)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_key_that_is_no_plain_word_is_put_in_brackets() {
+        let field = Field::at("metadata.labels");
+        assert_eq!(
+            [field.key("a.b/c"), field.key("")].map(|it| it.to_string()),
+            ["metadata.labels[\"a.b/c\"]", "metadata.labels[\"\"]"]
+        );
+    }
+
+    #[test]
+    fn an_item_goes_by_what_names_it_and_not_by_its_position() {
+        let list = Field::at("ports");
+        let print = |index, item| list.item(index, &item).fingerprint();
+        assert_eq!(print(0, json!({"port": 1})), print(1, json!({"name": "", "port": 1, "protocol": "TCP"})));
+        assert_eq!(print(0, json!({"port": 0})), print(0, json!({})));
+        assert_ne!(print(0, json!({"port": 1})), print(0, json!({"port": 2})));
+        let item = list.item(3, &Value::Null);
+        assert_eq!(
+            (item.list(), item.key("a").list(), item.key("a").positions()),
+            (Some(&list), None, vec![3])
+        );
+    }
+}

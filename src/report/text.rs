@@ -60,6 +60,14 @@ mod tests {
     #[test]
     fn nearest_offers_only_close_words() {
         assert_eq!(nearest("Mutat", ["enforce", "mutate"]), Some("mutate"));
+        let (longest, longer) = ("a".repeat(64), "a".repeat(65));
+        assert_eq!(
+            [
+                nearest(&longest, [&*longest]).is_some(),
+                nearest(&longer.repeat(2), [&*longer.repeat(2)]).is_some()
+            ],
+            [true, false]
+        );
         assert_eq!(nearest("colour", ["enforce", "mutate"]), None);
     }
 }

@@ -144,6 +144,56 @@ mod tests {
     }
 
     #[test]
+    fn a_name_ends_at_a_blank_or_a_control_character() {
+        assert_eq!([' ', '\0', '=', '_'].map(ends_a_name), [true, true, true, false]);
+        assert!(Shown::name(&"a".repeat(LONGEST_NAME + 1)).ends_with("..."));
+    }
+
+    #[test]
+    fn a_path_is_told_from_a_files_content() {
+        assert_eq!(["/etc/certs/CA.pem", "ca.pem", "/etc/key"].map(is_plain_path), [true; 3]);
+        let long = "/a".repeat(200);
+        assert_eq!(["MIIB/jCC", "plum", "-----BEGIN a.b", &long].map(is_plain_path), [false; 4]);
+    }
+
+    #[test]
+    fn a_reference_is_cut_where_it_becomes_an_address_or_free_text() {
+        let shown =
+            ["http:store", "https://ann:plum@a", "a b"].map(|value| Shown::reference(value).to_string());
+        assert_eq!(shown, ["http:store", "https:...", "a..."]);
+    }
+
+    #[test]
+    fn a_placeholder_in_what_may_be_a_secret_is_named_only_if_it_is_nearly_a_real_one() {
+        for key in ["url", "headers.x", "body.token"] {
+            assert_eq!(
+                (Shown::placeholder("a", key, false), Shown::placeholder("a", key, true)),
+                (None, Some("a".into()))
+            );
+        }
+        assert_eq!(Shown::placeholder("a", "query", false), Some("a".into()));
+    }
+
+    #[test]
+    fn a_key_in_a_variables_value_is_hidden_behind_a_secret_and_in_a_long_value() {
+        let shown = |value: &str| Shown::stray_key_in_value("a.tail", "tail", value);
+        assert_eq!(shown("{tail = 1}"), Some("a.tail".into()));
+        assert_eq!([shown("{password = b, tail = 1}"), shown(&"tail ".repeat(1000))], [None, None]);
+    }
+
+    #[cfg(feature = "manifest")]
+    #[test]
+    fn what_yaml_makes_of_a_password_is_hidden() {
+        let fields = [("a-b/c", true), ("creationTimestamp", false), ("a", false), ("a!", true)];
+        let shown = fields.map(|(key, has_value)| Shown::stray_field(key, has_value).map(String::from));
+        assert_eq!(shown, [Some("a-b/c".into()), Some("creationTimestamp".into()), None, None]);
+        assert_eq!(
+            &*Shown::yaml_error("unexpected character: `@'"),
+            "a value cannot begin with this character"
+        );
+    }
+
+    #[test]
     fn ordinary_names_are_shown_whole() {
         for name in ["EMQX_CONNECTORS__HTTP__TOKEN-SERVICE__URL", "EMQX_LICENSE__KEY", "my.variable"] {
             assert_eq!(&*Shown::variable(name), name);
