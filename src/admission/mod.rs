@@ -44,10 +44,23 @@ pub fn review(request: &Value, settings: &Settings) -> Verdict {
         Ok(Some(subject)) => {
             let mut verdict = judge(subject, settings, FileFindings::default());
             both_templates::merge(&mut verdict.findings);
+            put_written_first(&mut verdict.findings, subject.object);
             verdict
         }
         Ok(None) => Verdict::admitted(),
         Err(fault) => Verdict::malformed(fault, settings.enforce),
+    }
+}
+
+/// Only the first warnings are passed on. Those about the operator's own defaults can best be spared.
+fn put_written_first(findings: &mut Vec<Finding>, object: &Value) {
+    if findings.len() > 1 {
+        let is_about_a_default = |finding: &mut Finding| {
+            finding.severity == Severity::Warning
+                && edits::value_at(object, &finding.field).is_some_and(Value::is_null)
+        };
+        let mut about_defaults = findings.extract_if(.., is_about_a_default).collect();
+        findings.append(&mut about_defaults);
     }
 }
 

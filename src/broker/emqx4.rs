@@ -38,7 +38,25 @@ const SUCCESSORS: [(&str, &str); 31] = [
     ("web", "use a rule with an HTTP action"),
 ];
 
+/// The same for the last step of a key of a listener.
+const OF_LISTENERS: [(&str, &str); 9] = [
+    ("certfile", "use `listeners.ssl.default.ssl_options.certfile`"),
+    ("keyfile", "use `listeners.ssl.default.ssl_options.keyfile`"),
+    ("cacertfile", "use `listeners.ssl.default.ssl_options.cacertfile`"),
+    ("verify", "use `listeners.ssl.default.ssl_options.verify`"),
+    ("fail_if_no_peer_cert", "use `listeners.ssl.default.ssl_options.fail_if_no_peer_cert`"),
+    ("tls_versions", "use `listeners.ssl.default.ssl_options.versions`"),
+    ("ciphers", "use `listeners.ssl.default.ssl_options.ciphers`"),
+    ("peer_cert_as_username", "use `mqtt.peer_cert_as_username`"),
+    ("mqtt_path", "use `listeners.ws.default.websocket.mqtt_path`"),
+];
+
 pub(crate) fn emqx4_successor(key: &str) -> Option<&'static str> {
+    // Below `listener.<type>.<name>`, which is the bind.
+    if let Some(setting) = key.strip_prefix("listener.").and_then(|rest| rest.splitn(3, '.').nth(2)) {
+        let known = OF_LISTENERS.iter().find(|(old, _)| *old == setting).map(|&(_, successor)| successor);
+        return known.or(Some("set it under `listeners.<type>.<name>`, such as `listeners.tcp.default`"));
+    }
     let fits = |old: &str| key.strip_prefix(old).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
     SUCCESSORS.iter().find(|(old, _)| fits(old)).map(|&(_, successor)| successor)
 }

@@ -111,7 +111,7 @@ fn change(text: &str, value: &Value) -> Option<Change> {
     };
     if kept.trim() == text {
         None
-    } else if text.contains('#') || text.contains("//") {
+    } else if text.split('"').step_by(2).any(|unquoted| unquoted.contains('#') || unquoted.contains("//")) {
         Some(Change::CutAtComment)
     } else if text.contains(char::is_whitespace) {
         Some(Change::SpacesDropped)

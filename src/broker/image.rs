@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Builds;
-use super::releases::{AFTER_EMQX_4, PLAUSIBLE_TAGS, SINGLE_EDITION, TAGGED_LATEST, TWO_EDITIONS};
+use super::releases::{AFTER_EMQX_4, EMQX_4, PLAUSIBLE_TAGS, SINGLE_EDITION, TAGGED_LATEST, TWO_EDITIONS};
 use crate::hocon::Dialect;
 use crate::report::{Certainty, Showable};
 use crate::settings::{Edition, Releases, Settings};
@@ -142,6 +142,32 @@ impl<'i> Reference<'i> {
         path.split('/').all(|part| is_word(part, "._-") && !part.contains(|c: char| c.is_ascii_uppercase()))
             && tag.is_none_or(|tag| is_word(tag, "._-"))
             && digest.is_none_or(|digest| digest.split_once(':').is_some_and(|(_, hash)| is_word(hash, "")))
+    }
+
+    /// Why EMQX's publisher has no such image on Docker Hub, as what to write instead.
+    pub(crate) fn unpublished(&self) -> Option<&'static str> {
+        let repository = self.repository.strip_prefix("docker.io/").unwrap_or(self.repository);
+        let starts_version =
+            |text: &str| text.strip_prefix('v').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit());
+        let name = repository.strip_prefix("emqx/").unwrap_or(repository);
+        let has_glued_tag = REPOSITORIES
+            .iter()
+            .filter_map(|(official, _)| name.strip_prefix(official)?.strip_prefix(['-', '_', '.', '/']))
+            .any(starts_version);
+        let tag = self.tag.filter(|_| self.is_official() && !name.contains('/')).unwrap_or_default();
+        Some(match repository {
+            _ if has_glued_tag && self.tag.is_none() && self.digest.is_none() => {
+                "put a `:` before the tag, as in `emqx/emqx:5.8.9`"
+            }
+            "emqx-enterprise" | "emqx-ee" => "write `emqx/emqx-enterprise`, with its owner",
+            "emqx/emqx-ee"
+                if self.releases().is_some_and(|it| !EMQX_4.contains(it.first)) && starts_version(tag) =>
+            {
+                "write `emqx/emqx-enterprise`; this name is that of EMQX 4"
+            }
+            _ if tag.starts_with('v') && starts_version(tag) => "write the tag without its `v`",
+            _ => return None,
+        })
     }
 
     fn named_edition(&self) -> Option<Edition> {

@@ -36,4 +36,4 @@ pub(crate) use fault::{Change, Conflict, Crash, Expected, Fault, FaultKind, Lice
 pub(crate) use image::{Broker, Reference};
 pub(crate) use listeners::{LONGEST_NAME, Listener, ListenerGroup};
 pub(crate) use lookup::{builds_with, holds_text};
-pub(crate) use suggest::{Suggestion, is_flattened_path, suggest};
+pub(crate) use suggest::{Suggestion, choice, is_flattened_path, successor, suggest};

@@ -23,6 +23,19 @@ impl Entity {
             Self::Schema => &["schema_registry"],
         }
     }
+
+    /// The block without which an MQTT bridge is not this.
+    pub(crate) fn direction(self) -> Option<&'static str> {
+        match self {
+            Self::Action => Some("egress"),
+            Self::Source => Some("ingress"),
+            Self::Connector | Self::Schema => None,
+        }
+    }
+
+    fn is_in_bridge(self, bridge: &Node) -> bool {
+        bridge.value == Value::Unknown || self.direction().is_none_or(|block| bridge.get(block).is_some())
+    }
 }
 
 /// A name in a setting that is in use.
@@ -94,7 +107,10 @@ impl<'c> Definitions<'c> {
     pub(crate) fn of(entity: Entity, config: &'c Node) -> Self {
         let mut definitions = Self { names: Vec::new(), has_unknown: false };
         for &root in entity.roots() {
-            definitions.names.extend(entries(config, root).map(|(kind, name, _)| (current_type(kind), name)));
+            let serving = entries(config, root).filter(|&(kind, _, settings)| {
+                (root, kind) != ("bridges", "mqtt") || entity.is_in_bridge(settings)
+            });
+            definitions.names.extend(serving.map(|(kind, name, _)| (current_type(kind), name)));
             let mut levels =
                 config.get(root).into_iter().flat_map(|it| it.fields().map(|(_, it)| it).chain([it]));
             definitions.has_unknown |= levels.any(|node| node.value == Value::Unknown);

@@ -49,10 +49,25 @@ pub(crate) const HAS_SECURITY_PROFILES: Releases = Releases::since(v(6, 2, 1));
 /// `EMQX_FEATURES` chooses which applications start.
 pub(super) const HAS_FEATURE_GATES: Releases = Releases::since(v(6, 3, 0));
 
-// Upgrades.
-/// As it starts, it stores the bootstrap API keys with a hash that earlier releases cannot check.
-pub(crate) const REHASHES_API_KEYS: Releases = Releases::exactly(v(6, 3, 0));
-pub(crate) const BEFORE_NEW_API_KEY_HASHES: Releases = Releases::up_to(v(6, 2, ANY));
+// Upgrades, each from some releases to some others.
+pub(crate) type Upgrade = (Releases, Releases);
+/// The old routing table is gone.
+pub(crate) const LOSES_ROUTING_TABLE: Upgrade =
+    (Releases::between(v(5, 0, 0), v(5, 3, ANY)), Releases::since(v(5, 10, 0)));
+/// The vendor lists no such rolling upgrade.
+pub(crate) const SKIPS_5_8: Upgrade =
+    (Releases::between(v(5, 4, 0), v(5, 7, ANY)), Releases::since(v(6, 0, 0)));
+pub(crate) const LOSES_DURABLE_SESSIONS: Upgrade =
+    (Releases::up_to(v(5, ANY, ANY)), Releases::since(v(6, 0, 0)));
+/// The new nodes do not open the databases of the message queues.
+pub(crate) const LEAVES_QUEUES_CLOSED: Upgrade =
+    (Releases::exactly(v(6, 1, 0)), Releases::exactly(v(6, 2, 0)));
+/// The new nodes store the bootstrap API keys with a hash that the old ones cannot check.
+pub(crate) const REHASHES_API_KEYS: Upgrade = (Releases::up_to(v(6, 2, ANY)), Releases::exactly(v(6, 3, 0)));
+
+// Authentication.
+/// Neither the API nor a file can add users to the built-in database of a listener's own authenticator.
+pub(crate) const HIDES_LISTENER_USERS: Releases = Releases::between(v(5, 1, 0), v(5, 7, 1));
 
 // Joining a cluster.
 /// A core writes an archive to its working directory when a peer joins.

@@ -2,6 +2,7 @@
 
 use super::schema::{Fields, KeyForm, ROOTS, Type, TypeId};
 use super::{Builds, emqx4_successor, lookup};
+use crate::hocon::Node;
 use crate::report::text;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -34,6 +35,11 @@ pub(crate) fn suggest(path: &[String], within: Option<TypeId>, builds: Builds) -
     if let Some(successor) = emqx4_successor(&dotted) {
         return Some(Suggestion::Emqx4(successor));
     }
+    if let Some(meant) =
+        access_path_meant(path).filter(|_| lookup::builds_with(&path[..1], Builds::ALL).is_empty())
+    {
+        return Some(Suggestion::Path(meant));
+    }
     let having = lookup::builds_with(path, Builds::ALL);
 
     let known = match within {
@@ -64,6 +70,42 @@ pub(crate) fn suggest(path: &[String], within: Option<TypeId>, builds: Builds) -
             .filter(|names| (1..=MOST_LISTED).contains(&names.len()))
             .map(Suggestion::OneOf),
     }
+}
+
+/// The reference manual's headings, such as `authn:builtin_db`, look like paths. Removing one leaves the broker open.
+fn access_path_meant(path: &[String]) -> Option<Vec<String>> {
+    let (root, rest) = path.split_first()?;
+    let has = |words: [&str; 2]| root.split(['_', '-', ':']).any(|word| words.contains(&word));
+    let list: &[&str] = match () {
+        () if has(["authn", "authentication"]) => &["authentication", "1"],
+        () if has(["authz", "authorization"]) => &["authorization", "sources", "1"],
+        () => return None,
+    };
+    Some(list.iter().map(|&step| step.into()).chain(rest.last().cloned()).collect())
+}
+
+/// Where a retired key went, if exactly one root has a live key of that name.
+pub(crate) fn successor(path: &[String], builds: Builds) -> Option<[&'static str; 2]> {
+    // A single word, such as `enable`, means something else in each place.
+    let name = path.last().filter(|name| name.contains('_'))?;
+    let is_live = |field: &&KeyForm| !matches!(field.of.get(), Type::Deprecated);
+    let home = |root: &'static KeyForm| {
+        Some([root.name(), root.of.fields().named(name, builds).find(is_live)?.name()])
+    };
+    let mut homes = ROOTS.fields().within(builds.newest()).filter_map(home);
+    homes.next().filter(|_| homes.next().is_none())
+}
+
+/// The key and the word by which an object chose the member of a union that it is, such as `name` and `bcrypt`.
+pub(crate) fn choice(member: TypeId, object: &Node, builds: Builds) -> Option<(&'static str, &'static str)> {
+    let chosen = member.fields().within(builds).filter_map(|field| {
+        let (Type::Enum(words), written) = (field.of.shape(), object.get(field.name())?.as_str()?) else {
+            return None;
+        };
+        Some((words.iter().count(), field.name(), words.iter().find(|word| *word == written)?))
+    });
+    // A key that picks a member has few words in it, and most often one.
+    chosen.min_by_key(|&(count, key, _)| (count, key == "mechanism")).map(|(_, key, word)| (key, word))
 }
 
 /// Whether the name is a real path, with `_` in place of its dots.

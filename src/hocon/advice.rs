@@ -1,6 +1,6 @@
 //! Works out what the author of a line that does not parse most likely meant.
 
-use super::{Error, ErrorKind};
+use super::{Dialect, Error, ErrorKind, Outline};
 use crate::report::{Shown, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -12,6 +12,7 @@ pub(super) enum Advice {
     NoSemicolon,
     RenderTemplate,
     NotYaml,
+    ExtraBrace,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,16 +37,20 @@ impl Advice {
             Self::NoAppend => "EMQX has no `+=`: write the whole array",
             Self::NoSemicolon => "drop the semicolon",
             Self::RenderTemplate => "render the template before applying it",
+            Self::ExtraBrace => "this brace opens a block without a key: remove it, or put a key before it",
             Self::NotYaml => "this is HOCON, not YAML: write lists as `[a, b]` and blocks in braces",
         }
     }
 }
 
-pub(super) fn add(mut error: Error, text: &str) -> Error {
+pub(super) fn add(mut error: Error, text: &str, dialect: Dialect) -> Error {
     use ErrorKind::{ExpectedKey, ExpectedSeparator, ExpectedValue, IllegalCharacter};
     let at = error.span.start();
     if let ErrorKind::Unresolved { name } = &mut error.kind {
         *name = name.take().and_then(|name| Shown::stray_key(&name, text, Some(error.span)));
+    }
+    if error.kind == ErrorKind::Unclosed {
+        error.cause = Outline::of(text, dialect).and_then(|it| it.first_closed_too_far_left());
     }
     let Some((before, rest)) = text.split_at_checked(at) else { return error };
     if !matches!(error.kind, IllegalCharacter | ExpectedKey | ExpectedValue | ExpectedSeparator) {
@@ -53,6 +58,11 @@ pub(super) fn add(mut error: Error, text: &str) -> Error {
     }
     let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
     let line_end = at + rest.find(['\n', '\r']).unwrap_or(rest.len());
+    if let Some(key) = key_without_value(before)
+        .filter(|_| error.kind == ExpectedValue && line_start > 0 && before[line_start..].trim().is_empty())
+    {
+        return Error { cause: Some(key), key: Some(key), ..error };
+    }
     let assignment = assignment(text, Span::new(line_start, line_end));
     error.key = assignment.map(|(key, _)| key);
     error.advice = for_character(&before[line_start..], &text[at..line_end]).or_else(|| {
@@ -60,6 +70,19 @@ pub(super) fn add(mut error: Error, text: &str) -> Error {
         Some(Advice::Quote(classify(value.of(text))?, value))
     });
     error
+}
+
+/// The key that starts the last line, if nothing follows its `=`. The parser goes on to the next line for a value, and fails there.
+fn key_without_value(before: &str) -> Option<Span> {
+    let start = before.trim_end().strip_suffix(['=', ':'])?.trim_end();
+    // A word further along the line may be the tail of a password that ends in `=`.
+    let key = start.rsplit('\n').next().map(str::trim_start).filter(|key| is_key(key))?;
+    Some(Span::new(start.len() - key.len(), start.len()))
+}
+
+fn is_key(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
 }
 
 fn for_character(before: &str, rest: &str) -> Option<Advice> {
@@ -70,6 +93,7 @@ fn for_character(before: &str, rest: &str) -> Option<Advice> {
         _ if rest.starts_with("/*") || rest.starts_with("%%") => Some(Advice::HashComments),
         _ if rest.starts_with("+=") => Some(Advice::NoAppend),
         _ if rest.starts_with("- ") && before.trim().is_empty() => Some(Advice::NotYaml),
+        _ if rest.starts_with('{') && before.trim().is_empty() => Some(Advice::ExtraBrace),
         ";" => Some(Advice::NoSemicolon),
         _ => None,
     }
@@ -79,8 +103,7 @@ fn for_character(before: &str, rest: &str) -> Option<Advice> {
 fn assignment(text: &str, line: Span) -> Option<(Span, Span)> {
     let (key, value) = line.of(text).split_once(['=', ':'])?;
     let name = key.trim();
-    let is_key_character = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
-    if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(is_key_character) {
+    if !is_key(name) {
         return None;
     }
     let key_start = line.start() + key.len() - key.trim_start().len();

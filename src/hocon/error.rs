@@ -10,6 +10,8 @@ pub struct Error {
     pub span: Span,
     /// The key that is being set on that line, as it is written there.
     pub key: Option<Span>,
+    /// Where the mistake most likely is, if that is not where the parser stops. It is a guess from the layout.
+    pub(crate) cause: Option<Span>,
     pub(super) advice: Option<Advice>,
 }
 
@@ -47,7 +49,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, span: Span) -> Self {
-        Self { kind, span, key: None, advice: None }
+        Self { kind, span, key: None, cause: None, advice: None }
     }
 
     /// Whether one of our own limits was passed, rather than a rule of the language broken.

@@ -77,7 +77,7 @@ pub(crate) fn parse_within(text: &str, options: Options, budget: &mut Budget) ->
         return Err(Error::new(ErrorKind::TooLarge, Span::default()));
     }
     budget.count_text(text);
-    read(text, options, budget).map_err(|error| advice::add(error, text))
+    read(text, options, budget).map_err(|error| advice::add(error, text, options.dialect))
 }
 
 fn read(text: &str, options: Options, budget: &mut Budget) -> Result<Document, Error> {

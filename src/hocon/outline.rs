@@ -74,6 +74,27 @@ impl<'t> Outline<'t> {
         last.map(|statement| statement.path).unwrap_or_default()
     }
 
+    /// The opening of the first block whose closing bracket stands further left than the block's own line does. Such a
+    /// bracket was meant for a block further out, so it is this one that lacks its own.
+    pub(super) fn first_closed_too_far_left(&self) -> Option<Span> {
+        /// No config is indented further, and a long line must not be read again for each block on it.
+        const REACH: usize = 256;
+        let indent = |at: usize| {
+            let line = self.text.get(at.saturating_sub(REACH)..at)?.rsplit_once('\n')?.1;
+            line.trim().is_empty().then_some(line.len())
+        };
+        let is_misclosed = |block: &&Statement| {
+            let opening = if block.key.range().is_empty() { block.value } else { block.key };
+            indent(block.value.end().saturating_sub(1))
+                .zip(indent(opening.start()))
+                .is_some_and(|(closing, opening)| closing < opening)
+        };
+        let blocks = self.statements.iter().filter(|it| it.kind == Kind::Block).filter(is_misclosed);
+        blocks
+            .min_by_key(|block| block.value.end())
+            .map(|block| Span::new(block.value.start(), block.value.start() + 1))
+    }
+
     fn trace_paths(&mut self) {
         let name = |statement: &Statement| statement.key.of(self.text).replace('"', "");
         let mut kinds = vec![Fingerprint::default(); self.statements.len()];
@@ -178,7 +199,7 @@ impl<'t> Reader<'t> {
         match self.rest() {
             [b'=' | b':', ..] if !self.is_in_array() => {
                 self.at += 1;
-                self.skip_blanks();
+                self.skip_to_value();
             }
             [b'{', ..] => {}
             _ => {
@@ -202,6 +223,16 @@ impl<'t> Reader<'t> {
             Some(last) if goes_on && last.kind == Kind::Setting => last.value = last.value.to(value),
             _ => self.previous = Some(self.push(Kind::Setting, key, value)),
         }
+    }
+
+    /// A value may stand on a later line, but another setting there means that this one has none.
+    fn skip_to_value(&mut self) {
+        let start = self.at;
+        self.skip_blanks();
+        let (value, line_end) = (self.at, self.outline.text[start..self.at].find('\n'));
+        let is_setting =
+            line_end.is_some() && !self.words(true).range().is_empty() && self.rest().starts_with(b"=");
+        self.at = line_end.filter(|_| is_setting).map_or(value, |length| start + length);
     }
 
     fn opens_block(&self) -> bool {
@@ -278,6 +309,14 @@ mod tests {
             ("", "]"),
         ];
         assert_eq!((&read[1..], outline.is_balanced), (&expected[..], false));
+    }
+
+    #[test]
+    fn the_next_setting_is_not_the_value_of_a_key_that_has_none() {
+        let text = "a =\n b=1\nc =\n d";
+        let outline = outline(text);
+        let read: Vec<_> = outline.statements.iter().map(|it| (it.key.of(text), it.value.of(text))).collect();
+        assert_eq!(read, [("a", ""), ("b", "1"), ("c", "d")]);
     }
 
     #[test]

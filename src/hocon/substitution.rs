@@ -3,7 +3,8 @@
 //! The broker replaces the first substitution that has a match or is optional, and starts again. A match is the
 //! last definition of the path that holds no substitution at that moment.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use super::syntax::{Assignment, Piece, Syntax};
 use super::{Budget, Error, ErrorKind};
@@ -43,11 +44,10 @@ pub(super) fn bind<'s>(syntax: &'s Syntax<'s>, budget: &mut Budget) -> Result<Ve
         roots.entry(name).or_default().fields.push(field);
         root_of[field.substitutions.clone()].fill(name);
     }
-    let mut unbound = BTreeSet::new();
-    unbound.extend(0..count);
-    let mut binder = Binder { bindings: vec![Binding::default(); count], unbound, budget };
-    let mut to_try = binder.unbound.clone();
-    while let Some(id) = to_try.pop_first() {
+    let mut binder =
+        Binder { bindings: vec![Binding::default(); count], next_unbound: (0..=count).collect(), budget };
+    let mut to_try: BinaryHeap<_> = (0..count).map(Reverse).collect();
+    while let Some(Reverse(id)) = to_try.pop() {
         let substitution = &syntax.substitutions[id];
         let path: Vec<&str> = substitution.name.split('.').filter(|segment| !segment.is_empty()).collect();
         let root = roots.entry(path.first().copied().unwrap_or_default()).or_default();
@@ -59,11 +59,11 @@ pub(super) fn bind<'s>(syntax: &'s Syntax<'s>, budget: &mut Budget) -> Result<Ve
             continue;
         }
         binder.bindings[id] = binding;
-        binder.unbound.remove(&id);
+        binder.next_unbound[id] = id + 1;
         // Only names under the root that has just changed can have gained a match.
-        to_try.extend(roots.entry(root_of[id]).or_default().waiting.drain(..));
+        to_try.extend(roots.entry(root_of[id]).or_default().waiting.drain(..).map(Reverse));
     }
-    match binder.unbound.first().map(|&id| &syntax.substitutions[id]) {
+    match syntax.substitutions.get(binder.first_unbound_from(0)) {
         Some(left) => {
             Err(Error::new(ErrorKind::Unresolved { name: Some(Shown::name(left.name)) }, left.span))
         }
@@ -80,7 +80,8 @@ struct Root<'s> {
 
 struct Binder<'b, 's> {
     bindings: Vec<Binding<'s>>,
-    unbound: BTreeSet<usize>,
+    /// For each substitution, itself while it is unbound, and then a later one. The last entry stands for none.
+    next_unbound: Vec<usize>,
     /// The search is paid for like a copy, which bounds the time that any text can take.
     budget: &'b mut Budget,
 }
@@ -107,7 +108,7 @@ impl<'s> Binder<'_, 's> {
                 continue;
             }
             if depth == path.len() {
-                if self.unbound.range(field.substitutions.clone()).next().is_none() {
+                if self.first_unbound_from(field.substitutions.start) >= field.substitutions.end {
                     self.add(&mut found, definition)?;
                 }
                 continue;
@@ -149,6 +150,15 @@ impl<'s> Binder<'_, 's> {
             _ => found.definitions.push(definition),
         }
         self.spend(1)
+    }
+
+    /// Shortens the way as it goes, which keeps many searches linear.
+    fn first_unbound_from(&mut self, mut id: usize) -> usize {
+        while self.next_unbound[id] != id {
+            self.next_unbound[id] = self.next_unbound[self.next_unbound[id]];
+            id = self.next_unbound[id];
+        }
+        id
     }
 
     fn spend(&mut self, steps: usize) -> Option<()> {

@@ -113,6 +113,13 @@ impl<'a> Pod<'a> {
         [&self.main].into_iter().chain(&self.others)
     }
 
+    /// Whether a volume is an `emptyDir` that no other container mounts, and so holds nothing when the main one starts.
+    pub(crate) fn stays_empty(&self, volume: &str) -> bool {
+        let mut others = self.others.iter().flat_map(|container| &container.mounts);
+        self.volumes.iter().any(|it| it.name().value == Some(volume) && it.is_empty_dir())
+            && others.all(|mount| mount.volume().is_some_and(|name| name != volume))
+    }
+
     pub(crate) fn has_container(&self, kind: ContainerKind) -> bool {
         self.others.iter().any(|container| container.kind == kind)
     }
@@ -146,6 +153,27 @@ impl<'a> Pod<'a> {
             !self.security()["fsGroup"].is_null()
         };
         (!has_one).then(|| self.spec_field(self.keys.security).key("fsGroup"))
+    }
+
+    /// The labels of nodes by which it is placed, each with its field.
+    pub(crate) fn node_labels(&self) -> Vec<(&'a str, Field)> {
+        fn gather<'a>(part: Part<'a>, is_of_nodes: bool, labels: &mut Vec<(&'a str, Field)>) {
+            part.items().into_iter().for_each(|item| gather(item, is_of_nodes, labels));
+            for (key, inner) in part.entries() {
+                match inner.text() {
+                    Some(label) if key == "topologyKey" || key == "key" && is_of_nodes => {
+                        labels.push((label, inner.field))
+                    }
+                    _ => gather(inner, is_of_nodes || key == "nodeAffinity", labels),
+                }
+            }
+        }
+        let selected = self.spec_part.find("nodeSelector").map(|it| it.entries()).unwrap_or_default();
+        let mut labels = selected.into_iter().map(|(label, part)| (label, part.field)).collect();
+        for part in [self.spec_part.find("affinity"), self.spread_part.clone()].into_iter().flatten() {
+            gather(part, false, &mut labels);
+        }
+        labels
     }
 
     pub(crate) fn has_sysctls(&self) -> bool {

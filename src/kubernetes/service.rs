@@ -92,6 +92,14 @@ impl<'a> ServiceSpec<'a> {
         self.is_load_balancer() || self.0.json["type"] == "NodePort"
     }
 
+    /// The field by which it surely gets an IPv6 address, if one does.
+    pub(crate) fn ipv6_demand(&self) -> Option<Field> {
+        let lists_it =
+            |families: &Part| families.json.as_array().is_some_and(|all| all.iter().any(|it| it == "IPv6"));
+        let requires_it = || self.0.find("ipFamilyPolicy").filter(|policy| policy.json == "RequireDualStack");
+        self.0.find("ipFamilies").filter(lists_it).or_else(requires_it).map(|part| part.field)
+    }
+
     pub(crate) fn load_balancer_class(&self) -> Text<'a> {
         self.0.get("loadBalancerClass").into()
     }

@@ -65,6 +65,10 @@ impl<'a> Volume<'a> {
         defaulted
     }
 
+    pub(super) fn is_empty_dir(&self) -> bool {
+        self.0.has("emptyDir")
+    }
+
     /// Whether it is a ConfigMap, a Secret or the like: never writable, and holding only its own keys.
     fn is_projection(&self) -> bool {
         ["configMap", "secret", "projected", "downwardAPI"].iter().any(|source| self.0.has(source))

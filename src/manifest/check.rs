@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::locate::Locator;
-use super::{Identity, Resource, Source, Stored, Upgrade, consequences, crd, duplicates};
+use super::{Identity, Resource, Source, Stored, Upgrade, consequences, crd, duplicates, flux_placeholders};
 use crate::admission::{self, FileFindings, Subject, Verdict};
 use crate::kubernetes::Reading;
 use crate::report::{AppliedFix, Finding, Severity};
@@ -147,6 +147,9 @@ impl Case<'_> {
             let check = if is_fragment { crd::check_and_prune_patch } else { crd::check_and_prune };
             let crd::Faults { mut findings, intended } = check(object, self.settings);
             findings.extend(duplicates::find(self.source, self.resource.node, object));
+            if self.reading == Reading::FluxFile {
+                findings.extend(flux_placeholders::find(object));
+            }
             let subject = Subject { object, old: old.as_ref(), reading: self.reading, is_fragment };
             (
                 admission::judge(

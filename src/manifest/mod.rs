@@ -8,6 +8,7 @@ mod edit;
 #[cfg(feature = "cli")]
 pub(crate) mod encoding;
 mod fix;
+mod flux_placeholders;
 #[cfg(feature = "cli")]
 mod kustomization;
 pub(crate) mod lines;

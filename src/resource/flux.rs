@@ -91,6 +91,17 @@ pub(crate) fn known_value<'a>(entry: &EnvEntry<'a>, reading: Reading) -> Option<
     value.value.or(value.as_written.filter(is_text))
 }
 
+/// The broker's placeholders that Flux will take for its own variables, each with where its `${` begins.
+#[cfg(feature = "manifest")]
+pub(crate) fn unescaped_placeholders(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    /// None is longer, and a text of openings must not be read to its end for each of them.
+    const LONGEST: usize = 128;
+    let openings = text.match_indices("${").map(|(at, _)| at).filter(|&at| !text[..at].ends_with('$'));
+    let named = openings
+        .filter_map(|at| Some((at, text[at + 2..text.floor_char_boundary(at + LONGEST)].split_once('}')?.0)));
+    named.filter(|(_, name)| is_placeholder(name))
+}
+
 /// How many values of a resource in a file cannot be checked, because they are left to Flux.
 #[cfg(feature = "manifest")]
 pub(crate) fn count_left_to_flux(resource: &Value, reading: Reading) -> usize {

@@ -1,6 +1,6 @@
 //! The help for a key that the broker does not know.
 
-use crate::broker::{Fault, FaultKind, Suggestion, suggest};
+use crate::broker::{Fault, FaultKind, Suggestion, choice, suggest};
 use crate::deployment::BrokerNode;
 use crate::report::{Shown, say};
 use crate::rules::setting::{MOST_SUGGESTIONS, Setting};
@@ -26,7 +26,15 @@ pub(super) fn for_stray_key(
         Suggestion::Emqx4(successor) => say!("it is an EMQX 4 setting: {}", successor),
         Suggestion::OtherBuilds(builds) => say!("it exists in {}: change the image, or remove it", builds),
         Suggestion::OtherKind => {
-            "it belongs to another type or layout than the keys beside it: keep to one".into()
+            let object = fault.path[..fault.path.len() - 1]
+                .iter()
+                .try_fold(&node.boot.config, |it, step| it.child(step));
+            match within.zip(object).and_then(|(member, object)| choice(member, object, fault.builds)) {
+                Some((key, word)) => {
+                    say!("it does not go with `{} = {}`: remove it, or change that", key, word)
+                }
+                None => "it belongs to another type or layout than the keys beside it: keep to one".into(),
+            }
         }
         Suggestion::Unquoted => "remove the quotes, which make the whole path one key".into(),
         Suggestion::OneOf(keys) => say!("the keys here are {}", Shown::listed(keys, "and")),

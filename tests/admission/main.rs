@@ -189,3 +189,12 @@ fn a_long_warning_is_cut_before_the_name_of_its_rule() {
         create(emqx(&format!("mqtt.{} = 1", "a".repeat(150))), json!({"enforce": false})).warnings();
     assert!(warnings[0].ends_with("... [unknown-config-key]") && warnings[0].len() == 256, "{warnings:?}");
 }
+
+#[test]
+fn warnings_about_what_is_written_come_before_those_about_defaults() {
+    let object = with(emqx(""), json!({"spec": {"coreTemplate": {"spec": {"maxUnavailable": null}}}}));
+    let object = with(object, json!({"spec": {"image": "emqx/emqx:latest"}}));
+    let verdict = create(object, json!({"licenseProvided": true, "rules": {"unpinned-image": "warning"}}));
+    let rules: Vec<_> = verdict.findings.iter().map(|finding| finding.rule).collect();
+    assert_eq!(rules, ["unpinned-image", "disruption-budget-blocks-drains"]);
+}

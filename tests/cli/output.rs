@@ -109,7 +109,9 @@ fn long_lists_are_cut_for_people_and_whole_in_json() {
 
 #[test]
 fn warnings_never_crowd_out_an_error() {
-    let text = emqx("  image: emqx/emqx:5.8.9\n---\n").repeat(250) + &emqx(TYPO);
+    let text =
+        (0..250).map(|at| emqx(&format!("  config: {{data: root{at} = 1}}\n---\n"))).collect::<String>()
+            + &emqx(TYPO);
     let human = piped("check -", text).stdout;
     assert!(human.contains("error[unknown-field]") && human.contains("... and 51 more findings"));
 }
@@ -166,4 +168,20 @@ fn help_pages_and_completions_are_printed() {
         let run = Folder::with(&[]).run(arguments);
         assert!(run.code == 0 && run.stdout.contains(words), "{arguments}: {}", run.stdout);
     }
+}
+
+#[test]
+fn a_warning_that_resources_share_is_printed_once_with_their_names() {
+    let named =
+        |at| emqx("  config: {data: stray = 1}\n---\n").replace("name: broker", &format!("name: b{at}"));
+    let text: String = (0..23).map(named).collect();
+    let human = piped("check -", &text).stdout;
+    assert_eq!(human.matches("warning[").count(), 1);
+    assert!(
+        human.contains("also in EMQX mqtt/b1 (-), EMQX mqtt/b2 (-),")
+            && human.contains("b20 (-), and 2 more\n"),
+        "{human}"
+    );
+    assert!(human.ends_with("0 errors, 23 warnings.\n") && !human.contains("more finding"), "{human}");
+    assert_eq!(piped("check - --format json", &text).findings(&["rule"]).len(), 23);
 }

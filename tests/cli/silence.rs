@@ -38,7 +38,8 @@ fn a_placeholder_of_the_broker_is_text_unless_flux_is_known_to_run() {
     };
     for manifest in manifests("username") {
         assert_eq!(said(&piped(CHECK, &manifest)), (vec!["invalid-config-value".into()], 0), "{manifest}");
-        assert_eq!(said(&piped("check - --format json --flux", &manifest)), (vec![], 1), "{manifest}");
+        let under_flux = said(&piped("check - --format json --flux", &manifest));
+        assert_eq!(under_flux, (vec!["placeholder-lost-to-flux".into()], 1), "{manifest}");
     }
     for manifest in [manifests("inflight"), manifests("USERNAME")].concat() {
         assert_eq!(said(&piped(CHECK, &manifest)), (vec![], 1), "{manifest}");

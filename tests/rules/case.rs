@@ -48,6 +48,9 @@ pub struct Case {
     /// Judged by the CLI as a file, rather than at admission.
     #[serde(default)]
     pub file: bool,
+    /// The CLI gets `--flux`.
+    #[serde(default)]
+    pub flux: bool,
     /// Makes the case an update: the keys in which the stored resource differs. A null takes a key away.
     old: Option<Shorthand>,
     /// The keys in which the resource differs once the rule's fix is made. Without it, there must be no fix.

@@ -69,18 +69,32 @@ fn review(object: &Value, old: Option<&Value>, settings: &Value) -> Verdict {
     emqx_policy::review(&case::request(object, old), &read_settings(settings))
 }
 
-/// The findings of all rules as JSON, from admission or from the CLI.
-fn findings(object: &Value, old: Option<&Value>, settings: &Value, as_file: bool) -> Vec<Value> {
-    if !as_file {
+/// What judges a resource.
+#[derive(Clone, Copy)]
+enum Host {
+    Admission,
+    Cli { flux: bool },
+}
+
+impl Host {
+    fn of(rule: &RuleEntry, case: &case::Case) -> Self {
+        if case.file || rule.is_file_only { Self::Cli { flux: case.flux } } else { Self::Admission }
+    }
+}
+
+/// The findings of all rules as JSON.
+fn findings(object: &Value, old: Option<&Value>, settings: &Value, host: Host) -> Vec<Value> {
+    let Host::Cli { flux } = host else {
         return review(object, old, settings)
             .findings
             .iter()
             .map(|finding| serde_json::json!(finding))
             .collect();
-    }
+    };
     let folder = tempfile::tempdir().expect("a temporary folder");
     let mut command = Command::new(env!("CARGO_BIN_EXE_emqx-policy"));
     command.args(["check", "-", "--format", "json"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.args(flux.then_some("--flux"));
     for (flag, json) in [("--settings", Some(settings)), ("--old", old)] {
         let Some(json) = json else { continue };
         let path = folder.path().join(format!("{}.json", &flag[2..]));

@@ -9,7 +9,7 @@ use emqx_policy::unstable::{RuleEntry, rule_entries};
 use serde_json::{Value, json};
 
 use crate::case::padded;
-use crate::{Checked, ensure, findings, rules, settings_for};
+use crate::{Checked, Host, ensure, findings, rules, settings_for};
 
 /// The YAML under a heading. A first line `# settings: {...}` gives settings. Of two documents the first is the
 /// stored resource. `apiVersion` (v2beta1), `kind` (EMQX) and `metadata.name` may be left out.
@@ -31,11 +31,14 @@ fn example(page: &str, heading: &str) -> Option<(Value, Option<Value>, Value)> {
 }
 
 fn check_examples(rule: &RuleEntry) -> Checked {
-    let as_file = !rule.page.contains("\n# admission only\n");
+    let host = match rule.page.contains("\n# admission only\n") {
+        true => Host::Admission,
+        false => Host::Cli { flux: rule.page.contains("\n# with --flux\n") },
+    };
     let judged = |heading: &str| {
         let (object, old, settings) =
             example(&rule.page, heading).ok_or(format!("no example under `## {heading}`"))?;
-        Ok::<_, String>(findings(&object, old.as_ref(), &settings_for(rule, settings), as_file))
+        Ok::<_, String>(findings(&object, old.as_ref(), &settings_for(rule, settings), host))
     };
     let (bad, good) = (judged("Bad")?, judged("Good")?);
     ensure(bad.iter().any(|finding| finding["rule"] == rule.name), || {

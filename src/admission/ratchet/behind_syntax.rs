@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{errors, is_error};
 use crate::admission::edits;
 use crate::deployment::Cluster;
-use crate::hocon::{Outline, Repairs};
+use crate::hocon::{self, ErrorKind, Outline, Repairs};
 use crate::operator::Obstacle;
 use crate::report::{Finding, Tally};
 
@@ -76,8 +76,12 @@ impl<'r> Texts<'r> {
         else {
             return Vec::new();
         };
-        let mut hidden = self.judge_with(self.updated, &after.added_to(before));
-        hidden.retain(|finding| finding.is_syntax_error());
+        let added = after.added_to(before);
+        // What is added to a block that was never closed brings that block along.
+        let is_left_open = !before.is_balanced
+            && hocon::parse(&added, config.options).is_err_and(|error| error.kind == ErrorKind::Unclosed);
+        let mut hidden = self.judge_with(self.updated, &added);
+        hidden.retain(|finding| finding.is_syntax_error() && !is_left_open);
         let is_syntax = !matches!(delivery.obstacle, Some(Obstacle::Rejection(_)));
         if let Some(repairs) = Repairs::of(text, config.options).filter(|_| is_syntax && hidden.is_empty()) {
             let way_back = repairs.way_back();

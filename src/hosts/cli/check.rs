@@ -9,6 +9,7 @@ use super::notices::{self, Notice};
 use super::options::{self, JudgingArgs};
 use super::output::{self, counted, harmless};
 use super::results::{self, FileResults};
+use super::shared_warnings::SharedWarnings;
 use super::{Status, github, sarif};
 use crate::manifest::{Checker, Report, Upgrade};
 use crate::report::Severity;
@@ -137,14 +138,19 @@ fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> 
     let (errors, warnings) = (count(files, Severity::Error), count(files, Severity::Warning));
     // Warnings get only the room that errors leave.
     let (mut error_room, mut warning_room) = (MAX_SHOWN, MAX_SHOWN.saturating_sub(errors));
-    let mut shown = 0;
+    let (mut shown, mut shared) = (0, SharedWarnings::of(files, MAX_SHOWN_FOR_RESOURCE));
     for FileResults { file, text, results, .. } in files {
         for report in results {
-            for diagnostic in findings_of(file, report).take(MAX_SHOWN_FOR_RESOURCE) {
+            for finding in report.findings.iter().take(MAX_SHOWN_FOR_RESOURCE) {
+                let Some(others) = shared.take(finding) else { continue };
+                let diagnostic = Diagnostic {
+                    also_in: others.note(),
+                    ..Diagnostic::of_finding(file, &report.identity, finding)
+                };
                 let room =
                     if diagnostic.severity == Severity::Error { &mut error_room } else { &mut warning_room };
                 if *room > 0 {
-                    (*room, shown) = (*room - 1, shown + 1);
+                    (*room, shown) = (*room - 1, shown + 1 + others.count());
                     writeln!(out, "{}\n", diagnostic.render(text.as_deref(), has_colour))?;
                 }
             }

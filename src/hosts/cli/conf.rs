@@ -123,6 +123,7 @@ fn diagnostic<'d>(file: &'d str, finding: &'d Finding) -> Diagnostic<'d> {
         subject: None,
         message: &finding.message,
         help: &finding.help,
+        also_in: None,
     }
 }
 

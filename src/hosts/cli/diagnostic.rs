@@ -19,6 +19,8 @@ pub(super) struct Diagnostic<'d> {
     pub subject: Option<(&'d Identity, String)>,
     pub message: &'d str,
     pub help: &'d str,
+    /// Names the other resources that have it.
+    pub also_in: Option<String>,
 }
 
 impl<'d> Diagnostic<'d> {
@@ -32,6 +34,7 @@ impl<'d> Diagnostic<'d> {
             subject: Some((resource, finding.field())),
             message: &finding.message,
             help: &finding.help,
+            also_in: None,
         }
     }
 
@@ -45,6 +48,7 @@ impl<'d> Diagnostic<'d> {
             subject: None,
             message: &problem.message,
             help: problem.help,
+            also_in: None,
         }
     }
 
@@ -82,6 +86,9 @@ impl<'d> Diagnostic<'d> {
                 format!("in {resource}, at {field}")
             };
             group = group.element(Level::NOTE.message(harmless(&place).into_owned()));
+        }
+        if let Some(others) = &self.also_in {
+            group = group.element(Level::NOTE.message(harmless(others)));
         }
         let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group.element(Level::HELP.message(harmless(self.help)))])

@@ -15,6 +15,7 @@ mod patches;
 mod replace;
 mod results;
 mod sarif;
+mod shared_warnings;
 mod show;
 
 use std::io;

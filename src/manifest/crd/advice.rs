@@ -2,6 +2,7 @@
 
 use super::facts::Shape;
 use super::served::Schema;
+use crate::kubernetes::names;
 use crate::report::{Field, Shown, say, text};
 use crate::settings::Version;
 
@@ -58,8 +59,16 @@ pub(super) fn for_unknown(key: &str, scopes: &[Scope], schema: &Schema) -> Advic
             .or_else(exact)
             .or_else(|| misplaced(key, scopes, release))
             .or_else(|| text::nearest(key, names()).map(spelt))
+            .or_else(|| stray_annotation(key, scope, release))
     });
     guessed.unwrap_or_else(|| Advice { help: "remove it, or check its indentation".into(), intended: None })
+}
+
+/// A name with a prefix, written directly in `metadata`.
+fn stray_annotation(key: &str, scope: &Scope, release: Version) -> Option<Advice> {
+    scope.shape.get("annotations", release).filter(|_| key.contains('/') && names::is_qualified_name(key))?;
+    let intended = Some(scope.field.key("annotations").key(key.to_owned()));
+    Some(Advice { help: "put it under `annotations`, or under `labels` if it is one".into(), intended })
 }
 
 fn in_other_releases(key: &str, scope: &Scope, release: Version, instead: Option<Advice>) -> Option<Advice> {

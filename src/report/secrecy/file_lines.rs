@@ -148,6 +148,11 @@ mod tests {
             "plum,",
             "a = 1, # was Plum4!",
             "// the password is plum",
+            "a = 1 # was ab12",
+            "account = aBcDeFgH",
+            "account = 12345678901",
+            "account = 123abc",
+            "Authorization = plum",
         ] {
             assert_eq!(last_line(text), None, "{text}");
         }
@@ -161,6 +166,10 @@ mod tests {
             "      maxUnavailable: 1",
             "    - ReadWriteOnce",
             "a = 1 # Tuned for the plant.",
+            "size = 102400MB",
+            "kind = ReadWrite",
+            "version = v5a1",
+            "data: |",
             "- name: EMQX_LISTENERS__WS__DEFAULT__ENABLE",
             "path = /opt/emqx/log/broker.log\r",
         ] {

@@ -1,5 +1,6 @@
 use crate::broker::releases::READS_API_KEY_ROLES;
 use crate::deployment::Cluster;
+use crate::kubernetes::names;
 use crate::operator::releases;
 use crate::report::{Certainty, Finding, say};
 use crate::resource::ApiKey;
@@ -11,6 +12,9 @@ rule! {
     /// An entry needs `secretRef`, or both `key` and `secret`. Anything less is written to the key file as a broken
     /// line, before the operator's own key. An entry named `emqx-operator-controller` takes that key's place. With both
     /// forms, `secretRef` wins; that is a warning. From EMQX 5.4 a `:` in a secret starts the key's role.
+    ///
+    /// `key` and `secret` are the credentials themselves. A `secret` that reads like the name of a Kubernetes Secret gets a
+    /// warning.
     ///
     /// ## Bad
     /// ```yaml
@@ -49,6 +53,11 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                 "the broker takes what follows a `:` in a secret for a role, and then loads no further key, not even the operator's",
                 "choose a secret without `:`",
             ),
+            (false, true, true) if entry.secret().value.is_some_and(reads_like_a_secrets_name) => Finding::warning(
+                entry.field(),
+                "`secret` reads like the name of a Secret, but it is the credential itself, which anyone could guess",
+                "to take both from a Secret, use `secretRef`",
+            ),
             (false, true, true) => continue,
             // Before that, the CRD requires both.
             (false, ..) if !cluster.operator.is(releases::API_KEYS_FROM_SECRETS) => continue,
@@ -65,4 +74,13 @@ fn has_false_role(cluster: &Cluster, entry: &ApiKey) -> bool {
     let role = entry.secret().value.and_then(|secret| secret.split(':').nth(1));
     role.is_some_and(|role| !matches!(role, "" | "administrator" | "viewer" | "publisher" | "ns"))
         && cluster.broker().is_in(READS_API_KEY_ROLES) == Certainty::Always
+}
+
+fn reads_like_a_secrets_name(secret: &str) -> bool {
+    let is_telling =
+        |word| matches!(word, "secret" | "secrets" | "key" | "keys" | "credentials" | "creds" | "bootstrap");
+    names::is_dns_subdomain(secret)
+        && secret.contains('-')
+        && secret.split('-').any(is_telling)
+        && !secret.contains(|c: char| c.is_ascii_digit())
 }

@@ -3,6 +3,7 @@
 mod api_key_malformed;
 mod cookie_in_config_roots;
 mod duplicate_auth_entry;
+mod listener_without_users;
 mod misspelt_auth_root;
 mod optional_client_certificate;
 mod unexpanded_placeholder;
@@ -20,4 +21,5 @@ pub(super) const RULES: &[Rule] = &[
     api_key_malformed::RULE,
     unexpanded_placeholder::RULE,
     unknown_placeholder::RULE,
+    listener_without_users::RULE,
 ];

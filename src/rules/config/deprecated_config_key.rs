@@ -1,4 +1,4 @@
-use crate::broker::FaultKind;
+use crate::broker::{FaultKind, successor};
 use crate::deployment::BrokerNode;
 use crate::operator::releases;
 use crate::report::{Finding, Severity, say};
@@ -45,10 +45,10 @@ fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
         let Some(setting) = node.setting(&fault.key, fault.origin) else { continue };
         let is_dashboard_switch =
             fault.key.starts_with("dashboard.listeners.") && fault.key.ends_with(".enable");
-        let help = if is_dashboard_switch {
-            "remove it: the listener runs unless its `bind` is 0"
-        } else {
-            "remove it"
+        let help = match successor(&fault.path, node.boot.tables.builds) {
+            _ if is_dashboard_switch => "remove it: the listener runs unless its `bind` is 0".into(),
+            Some(path) => say!("set {} instead", setting.spelt_alike(&path.map(String::from))),
+            None => "remove it".into(),
         };
         let message = say!("{} is deprecated: {} drops it", setting.name(), node.judge());
         findings.push(setting.finding(Severity::Warning, message, help));

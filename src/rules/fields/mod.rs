@@ -4,6 +4,7 @@ mod conflicting_fields;
 mod field_type;
 mod field_value;
 mod number_out_of_range;
+mod placeholder_lost_to_flux;
 mod required_field;
 mod unknown_field;
 mod unreadable_field;
@@ -20,6 +21,7 @@ pub(super) const RULES: &[Rule] = &[
     conflicting_fields::RULE,
     unreadable_field::RULE,
     number_out_of_range::RULE,
+    placeholder_lost_to_flux::RULE,
 ];
 
 #[cfg(feature = "manifest")]
@@ -34,3 +36,5 @@ pub(crate) const FIELD_VALUE: &str = field_value::RULE.name;
 pub(crate) const REQUIRED_FIELD: &str = required_field::RULE.name;
 #[cfg(feature = "manifest")]
 pub(crate) const CONFLICTING_FIELDS: &str = conflicting_fields::RULE.name;
+#[cfg(feature = "manifest")]
+pub(crate) const PLACEHOLDER_LOST_TO_FLUX: &str = placeholder_lost_to_flux::RULE.name;

@@ -9,6 +9,9 @@ rule! {
     ///
     /// The CRD takes any string, and in v2alpha1 none at all. The pods then never start.
     ///
+    /// It is a warning if the reference is valid but EMQX publishes no such image on Docker Hub: a tag that is joined to
+    /// the name without a `:` or begins with `v`, Enterprise without its owner, or `emqx-ee` for EMQX 5.
+    ///
     /// ## Bad
     /// ```yaml
     /// spec:
@@ -40,5 +43,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             )
             .standing_alone(image.is_set),
         );
+    } else if let Some(help) = image.value.and_then(|text| Reference::split(text).unpublished()) {
+        let message = "EMQX publishes no such image, so the pull fails";
+        findings.push(Finding::warning(&image.field, message, help).standing_alone(true));
     }
 }

@@ -11,7 +11,8 @@ rule! {
     ///
     /// The broker starts all the same. A rule's output to a missing action is discarded, a rule on a missing source never fires,
     /// an action or a source without its connector never starts, and every message that needs a missing schema fails. A
-    /// connector must be of the same type as the action or source that uses it.
+    /// connector must be of the same type as the action or source that uses it. An MQTT bridge is an action only with
+    /// `egress`, and a source only with `ingress`.
     ///
     /// The dashboard can define any of these, and no manifest shows that, so this is always a warning. What has
     /// `enable = false` is passed over.
@@ -58,7 +59,16 @@ fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
                 spelt(entity, link.target.kind, link.target.name),
                 outcome
             );
-            let near = (findings.len() - first < MOST_SUGGESTIONS).then(|| near(link, &defined)).flatten();
+            let bridge = config
+                .at("bridges.mqtt")
+                .filter(|_| link.target.kind == "mqtt")
+                .and_then(|it| it.get(link.target.name));
+            let one_way = bridge
+                .and(entity.direction())
+                .map(|block| say!("give the bridge of that name an `{}` block", block));
+            let near = one_way.or_else(|| {
+                (findings.len() - first < MOST_SUGGESTIONS).then(|| near(link, &defined)).flatten()
+            });
             let help =
                 near.unwrap_or_else(|| say!("define it under `{}`, or correct the name", entity.roots()[0]));
             findings.push(setting.about_word(link.target.name).finding(Severity::Warning, message, help));

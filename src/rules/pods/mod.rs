@@ -7,6 +7,7 @@ mod label_invalid;
 mod labels_missing_on_pods;
 mod name_unusable;
 mod negative_history_limit;
+mod node_label_misspelt;
 mod old_tolerations_lost;
 mod pod_cannot_start;
 mod pod_field_invalid;
@@ -40,4 +41,5 @@ pub(super) const RULES: &[Rule] = &[
     spread_constraints_ignored::RULE,
     pre_stop_hook_replaced::RULE,
     old_tolerations_lost::RULE,
+    node_label_misspelt::RULE,
 ];

@@ -1,6 +1,7 @@
 //! Services that the API server refuses, or that expose the wrong ports.
 
 mod all_listeners_disabled;
+mod ipv6_service_unserved;
 mod listener_env_not_in_service;
 mod listener_name_invalid;
 mod listener_not_exposed;
@@ -31,4 +32,5 @@ pub(super) const RULES: &[Rule] = &[
     service_ports_unordered::RULE,
     node_ports_unpinned::RULE,
     service_template_ignored::RULE,
+    ipv6_service_unserved::RULE,
 ];

@@ -81,8 +81,8 @@ fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
         _ => config.syntax_error(discriminant(&error.kind), error.span),
     };
     let finding = Finding::new(severity, &config.field, message, help(config, error, written));
-    findings
-        .push(finding.with_span(error.span).with_shown_key(key).about(about).with_fix(fix(config, written)));
+    let span = error.cause.unwrap_or(error.span);
+    findings.push(finding.with_span(span).with_shown_key(key).about(about).with_fix(fix(config, written)));
 }
 
 fn help(config: &Config, error: &Error, written: &str) -> Shown {

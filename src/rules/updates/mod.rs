@@ -16,7 +16,7 @@ mod read_only_root_changed;
 mod replicant_template_removed;
 mod service_field_immutable;
 mod single_node_rollout;
-mod upgrade_locks_operator_out;
+mod upgrade_hazard;
 
 use crate::deployment::Cluster;
 use crate::hocon::Node;
@@ -39,7 +39,7 @@ pub(super) const RULES: &[Rule] = &[
     single_node_rollout::RULE,
     broker_downgraded::RULE,
     empty_list_stops_update::RULE,
-    upgrade_locks_operator_out::RULE,
+    upgrade_hazard::RULE,
 ];
 
 /// Both configs as written. If either does not parse, nothing can be said of a change to it.

@@ -66,7 +66,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     ));
 }
 
-fn enabling_switch(config: &Node) -> Option<(String, &Node)> {
+pub(in crate::rules) fn enabling_switch(config: &Node) -> Option<(String, &Node)> {
     fn switched_on(owner: &Node) -> Option<&Node> {
         owner.at(SWITCH).filter(|switch| switch.as_bool() == Some(true))
     }

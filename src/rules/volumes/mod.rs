@@ -14,6 +14,7 @@ mod volume_without_fs_group;
 
 use crate::rules::Rule;
 
+pub(super) use durable_storage_at_risk::enabling_switch;
 pub(super) use leave_hook_with_volume::leaves_cluster;
 
 pub(super) const RULES: &[Rule] = &[

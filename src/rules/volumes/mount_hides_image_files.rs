@@ -8,11 +8,12 @@ use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
-    /// A ConfigMap or Secret is mounted over files that the broker needs.
+    /// A ConfigMap, a Secret or an empty volume is mounted over files that the broker needs.
     ///
     /// A mount hides the whole directory under it. The start script needs `vm.args` from `/opt/emqx/etc`, and writes to
     /// `data/configs`. A mount at the path of a file, without `subPath`, turns that file into a directory. Hiding `etc` or its
-    /// certificates is a warning where the volume may have files of the same names.
+    /// certificates is a warning where the volume may have files of the same names. An `emptyDir` counts only if no other
+    /// container mounts it, since an init container may copy the files in.
     ///
     /// ## Bad
     /// ```yaml
@@ -80,7 +81,9 @@ impl<'a> Volumes<'a> {
     }
 
     fn harm(&self, pods: &BrokerPods, mount: &Mount, path: &str) -> Option<(Severity, &'static str)> {
-        self.mounted.is_projection(mount).then_some(())?;
+        if !self.mounted.is_projection(mount) {
+            return harm_of_empty_volume(pods, mount, path);
+        }
         let uses_stock_acl =
             || pods.config().is_some_and(|config| config.at("authorization.sources").is_none());
         Some(match path.strip_prefix(HOME) {
@@ -121,4 +124,18 @@ fn uses_stock_certificate(pods: &BrokerPods) -> bool {
         .iter()
         .filter(|it| matches!(it.transport.as_str(), "ssl" | "wss") && it.enabled == Certainty::Always);
     secure.any(|listener| listener.node(config).and_then(|node| node.at("ssl_options.certfile")).is_none())
+}
+
+fn harm_of_empty_volume(pods: &BrokerPods, mount: &Mount, path: &str) -> Option<(Severity, &'static str)> {
+    let below = path
+        .strip_prefix(HOME)
+        .filter(|below| matches!(*below, "" | "/bin" | "/lib" | "/releases" | "/etc"))?;
+    let is_mounted_again = |other: &Mount| other.path().is_none_or(|it| it.ends_with("/vm.args"));
+    let may_be_filled = pods.has_own_start
+        || pods.pod.metadata.asks_for_injection()
+        || below == "/etc" && pods.pod.main.mounts.iter().any(is_mounted_again);
+    (!may_be_filled && pods.pod.stays_empty(mount.volume()?)).then_some((
+        Severity::Error,
+        "is empty and hides files of the image that the start script needs, so no pod starts",
+    ))
 }
