@@ -52,25 +52,33 @@ fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
                 Entity::Connector => ("connector", "this never starts"),
                 Entity::Schema => ("schema", "every message that needs it fails"),
             };
-            let message = say!(
-                "{} names the {} `{}`, which the config does not define: unless the dashboard does, {}",
+            let named = say!(
+                "{} names the {} `{}`",
                 setting.name(),
                 noun,
-                spelt(entity, link.target.kind, link.target.name),
-                outcome
+                spelt(entity, link.target.kind, link.target.name)
             );
-            let bridge = config
-                .at("bridges.mqtt")
-                .filter(|_| link.target.kind == "mqtt")
-                .and_then(|it| it.get(link.target.name));
-            let one_way = bridge
-                .and(entity.direction())
-                .map(|block| say!("give the bridge of that name an `{}` block", block));
-            let near = one_way.or_else(|| {
-                (findings.len() - first < MOST_SUGGESTIONS).then(|| near(link, &defined)).flatten()
-            });
-            let help =
-                near.unwrap_or_else(|| say!("define it under `{}`, or correct the name", entity.roots()[0]));
+            let bridges = config.at("bridges.mqtt").filter(|_| link.target.kind == "mqtt");
+            let (message, help) =
+                match bridges.and_then(|it| it.get(link.target.name)).and(entity.direction()) {
+                    Some(block) => (
+                        say!("{}, a bridge without `{}`: {}", named, block, outcome),
+                        say!("give the bridge an `{}` block", block),
+                    ),
+                    None => (
+                        say!(
+                            "{}, which the config does not define: unless the dashboard does, {}",
+                            named,
+                            outcome
+                        ),
+                        (findings.len() - first < MOST_SUGGESTIONS)
+                            .then(|| near(link, &defined))
+                            .flatten()
+                            .unwrap_or_else(|| {
+                                say!("define it under `{}`, or correct the name", entity.roots()[0])
+                            }),
+                    ),
+                };
             findings.push(setting.about_word(link.target.name).finding(Severity::Warning, message, help));
         }
     }
