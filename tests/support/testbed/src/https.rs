@@ -124,13 +124,38 @@ impl Connection {
             let found = parsed.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
             str::from_utf8(found.value).ok()
         };
-        let mut body = vec![0; header("content-length").context("the answer has no length")?.parse()?];
-        self.0.read_exact(&mut body)?;
+        let body = match header("content-length") {
+            Some(length) => self.read(length.parse()?)?,
+            None => {
+                ensure!(header("transfer-encoding") == Some("chunked"), "the answer has no length");
+                self.read_chunks()?
+            }
+        };
         Ok(Response {
             status: parsed.code.context("the answer has no status")?,
             closes: header("connection") == Some("close"),
             body: String::from_utf8(body)?,
         })
+    }
+
+    fn read(&mut self, length: usize) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; length];
+        self.0.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// The API server sends a longer answer this way.
+    fn read_chunks(&mut self) -> Result<Vec<u8>> {
+        let mut body = Vec::new();
+        loop {
+            let mut line = String::new();
+            self.0.read_line(&mut line)?;
+            let length = usize::from_str_radix(line.trim(), 16)?;
+            body.extend(&self.read(length + "\r\n".len())?[..length]);
+            if length == 0 {
+                return Ok(body);
+            }
+        }
     }
 }
 
