@@ -38,6 +38,12 @@ fn predictions() -> Result<BTreeMap<(String, bool), String>> {
     let mut predictions = BTreeMap::new();
     let mut predict = |object: &Value, settings: &Value, case: &str| -> Result<()> {
         for service in predicted_services(object, settings)? {
+            // Whether a sound Service can have IPv6 is a fact of the cluster, and this one has only IPv4.
+            let spec = &service.manifest["spec"];
+            let needs_ipv6 = spec["ipFamilies"][0] == "IPv6" || spec["ipFamilyPolicy"] == "RequireDualStack";
+            if needs_ipv6 && !service.refused {
+                continue;
+            }
             predictions
                 .entry((service.manifest.to_string(), service.refused))
                 .or_insert_with(|| case.to_owned());
