@@ -29,6 +29,11 @@ from_debian() {
     ln -sf "$prefix/usr/bin/$1" "$tools/bin/"
 }
 
+# One package holds all three programs.
+install_erlang() {
+  from_conda_forge erl erlang=27 && ln -sf "$tools"/packages/erl/bin/{erlc,dialyzer} "$tools/bin/"
+}
+
 install_program() {
   case $1 in
     kube-apiserver) from_conda_forge "$1" kubernetes-server=1.34 ;;
@@ -38,6 +43,7 @@ install_program() {
     actionlint | etcd | oras) from_conda_forge "$1" "$1" ;;
     shellcheck) from_conda_forge "$1" "$1" || from_debian "$1" "$1" ;;
     node | npm) from_conda_forge "$1" 'nodejs>=20' ;;
+    erl | erlc | dialyzer) install_erlang ;;
     docker-registry) from_debian "$1" "$1" ;;
     *) return 1 ;;
   esac

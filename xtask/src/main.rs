@@ -3,6 +3,8 @@
 mod add_release;
 mod annotate;
 mod crd_facts;
+mod export_schema;
+mod facts_file;
 
 use anyhow::Result;
 use clap::Parser;
@@ -15,6 +17,8 @@ enum Task {
     Annotate(annotate::Args),
     /// Derive data/crd/released.txt from a clone of the operator
     CrdFacts(crd_facts::Args),
+    /// Write the facts file of an installed EMQX, for add-release
+    ExportSchema(export_schema::Args),
 }
 
 fn main() -> Result<()> {
@@ -22,5 +26,6 @@ fn main() -> Result<()> {
         Task::AddRelease(args) => add_release::run(&args),
         Task::Annotate(args) => annotate::run(&args),
         Task::CrdFacts(args) => crd_facts::run(&args),
+        Task::ExportSchema(args) => export_schema::run(&args),
     }
 }

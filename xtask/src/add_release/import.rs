@@ -1,81 +1,14 @@
-//! Reads a facts file: the JSON description of one build's schema.
+//! Turns a facts file into rows of the tables.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
 use serde_json::{Number, Value};
 
 use super::facts::{self, Build, ROOTS, Row};
+use crate::facts_file::{Field, File, Type};
 
 pub type Rows = BTreeMap<String, Vec<Row>>;
-
-#[derive(Deserialize)]
-struct File {
-    version: String,
-    edition: String,
-    tag: String,
-    commit: String,
-    roots: Vec<ImportedField>,
-    structs: BTreeMap<String, Struct>,
-}
-
-#[derive(Deserialize)]
-struct Struct {
-    fields: Vec<ImportedField>,
-    converter: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct ImportedField {
-    name: String,
-    r#type: Type,
-    #[serde(default)]
-    aliases: Vec<String>,
-    default: Option<Value>,
-    #[serde(default)]
-    required: bool,
-    #[serde(default)]
-    skip_if_absent: bool,
-    #[serde(default)]
-    deprecated: bool,
-    converter: Option<String>,
-    validator: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-enum Type {
-    Struct {
-        r#ref: String,
-    },
-    Map {
-        of: Box<Type>,
-        key_validator: Option<String>,
-    },
-    Array {
-        of: Box<Type>,
-    },
-    Union {
-        of: Vec<Type>,
-        selector: Option<String>,
-    },
-    Enum {
-        values: Vec<Value>,
-    },
-    Object {
-        values: Option<String>,
-    },
-    #[serde(alias = "opaque")]
-    Any,
-    #[serde(untagged)]
-    Scalar {
-        kind: String,
-        unit: Option<String>,
-        min: Option<Number>,
-        max: Option<Number>,
-    },
-}
 
 const SCALARS: [&str; 18] = [
     "atom",
@@ -98,7 +31,7 @@ const SCALARS: [&str; 18] = [
     "url",
 ];
 
-/// Keys whose type has its own reader of strings, which facts files leave out: the struct, the key and the reader.
+/// Keys whose type has its own reader of strings, which older facts files omit: the struct, the key and the reader.
 const UNLISTED_READERS: [(&str, &str, &str); 2] = [
     ("ds_schema:db_group", "storage_quota", "ds_schema:to_size_limit"),
     ("ds_schema:db_group", "write_buffer_size", "ds_schema:to_size_limit"),
@@ -113,9 +46,8 @@ pub fn read(text: &str) -> Result<(Build, Rows)> {
     let structs = file.structs.iter().map(|(name, it)| (name.as_str(), &it.fields));
     let mut rows = Rows::new();
     for (name, fields) in structs.chain([(ROOTS, &file.roots)]) {
-        let row = |field: &ImportedField| {
-            file.row(field).with_context(|| format!("struct {name}, key {}", field.name))
-        };
+        let row =
+            |field: &Field| file.row(field).with_context(|| format!("struct {name}, key {}", field.name));
         rows.insert(name.to_owned(), fields.iter().map(row).collect::<Result<_>>()?);
     }
     let source = format!("{} {}", file.tag, file.commit);
@@ -135,7 +67,7 @@ fn wrapped(role: &str, function: Option<&str>, inner: String) -> Result<String> 
 }
 
 impl File {
-    fn row(&self, field: &ImportedField) -> Result<Row> {
+    fn row(&self, field: &Field) -> Result<Row> {
         let names = [&field.name].into_iter().chain(&field.aliases).map(|name| word(name));
         let names = names.collect::<Result<Vec<_>>>()?.join(",");
         if field.deprecated {
@@ -190,7 +122,7 @@ impl File {
                 format!("enum({})", values.iter().map(text).collect::<Result<Vec<_>>>()?.join("|"))
             }
             Type::Object { values } => if values.is_some() { "string_object" } else { "object" }.into(),
-            Type::Any => "any".into(),
+            Type::Any | Type::Opaque => "any".into(),
             Type::Scalar { kind, unit, min, max } => {
                 let kind = unit.as_ref().map_or(kind.clone(), |unit| format!("{kind}_{unit}"));
                 if !SCALARS.contains(&kind.as_str()) {
