@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::facts::{Mask, ROOTS, Structs};
 use crate::models::Models;
 use crate::pool::Pool;
+
+/// In place of the index of a text. No table is long enough to reach it, since offsets have 16 bits too.
+const NO_ALIASES: u16 = u16::MAX;
 
 #[derive(Clone, Copy)]
 struct Lowered {
@@ -23,6 +26,7 @@ struct Pools {
     bounds: Pool,
     lists: Pool,
     fields: Pool,
+    usages: Pool,
     types: Pool,
     converters: Pool,
     validators: Pool,
@@ -49,12 +53,14 @@ pub fn source(structs: &Structs, models: &Models) -> Result<String> {
     let offsets: Vec<usize> = [0].into_iter().chain(ends).collect();
     Ok([
         format!("pub(super) const ROOTS: TypeId = TypeId({roots});\n"),
+        format!("const NO_ALIASES: u16 = {NO_ALIASES};\n"),
         format!("static TEXTS: &str = {:?};\n", pools.texts.entries.concat()),
         format!("static TEXT_OFFSETS: [u16; {}] = {offsets:?};\n", offsets.len()),
         pools.masks.to_static("MASKS", "u64"),
         pools.bounds.to_static("BOUNDS", "Bounds"),
         pools.lists.to_static("LISTS", "u16"),
         pools.fields.to_static("FIELDS", "KeyForm"),
+        pools.usages.to_static("USAGES", "Usage"),
         pools.types.to_static("TYPES", "Entry"),
         pools.converters.to_static("CONVERTERS", "Converter"),
         pools.validators.to_static("VALIDATORS", "Validator"),
@@ -80,16 +86,17 @@ impl<'f> Lowering<'f> {
                 _ => mask & of.needed,
             };
             struct_needed |= needed;
-            let Pools { texts, masks, .. } = &mut self.pools;
+            let Pools { texts, masks, usages, .. } = &mut self.pools;
+            let spellings = if row.names.contains(',') { texts.add(&row.names)? } else { NO_ALIASES };
             for key in row.names.split(',') {
-                let (name, names) = (texts.add(key)?, texts.add(&row.names)?);
+                ensure!(!key.is_empty(), "in {name}, a key is empty");
                 // An alias is never missing: its main name is.
                 let (builds, needed) = (masks.add(mask)?, masks.add(std::mem::take(&mut needed))?);
-                let outline = (key.bytes().next().context("a key is empty")?, u8::try_from(key.len())?);
-                let field = format!("name: {name}, names: {names}, builds: {builds}, needed: {needed}");
+                let usage = format!("Usage {{ spellings: {spellings}, builds: {builds}, needed: {needed} }}");
+                let (name, usage) = (texts.add(key)?, usages.add(usage)?);
                 fields.push((
                     key,
-                    format!("KeyForm {{ outline: {outline:?}, {field}, of: TypeId({}) }}", of.id),
+                    format!("KeyForm {{ name: {name}, usage: {usage}, of: TypeId({}) }}", of.id),
                 ));
             }
         }

@@ -78,13 +78,16 @@ pub(super) struct Bounds {
 
 /// One spelling of a key of a struct, with its type in some builds.
 pub(super) struct KeyForm {
-    /// The first byte and the length of the name, so that a search seldom has to look at the text.
-    outline: (u8, u8),
     name: u16,
-    names: u16,
+    usage: u16,
+    pub of: TypeId,
+}
+
+/// The rest of a [`KeyForm`]. Thousands of forms share a few hundred of these, which halves the largest table.
+struct Usage {
+    spellings: u16,
     builds: u16,
     needed: u16,
-    pub of: TypeId,
 }
 
 #[derive(Clone, Copy)]
@@ -167,10 +170,12 @@ impl Fields {
     }
 
     fn forms(self, name: &[u8]) -> &'static [KeyForm] {
-        let (Some(&initial), Ok(length)) = (name.first(), u8::try_from(name.len())) else { return &[] };
-        let is_it = |field: &KeyForm| field.outline == (initial, length) && bytes(field.name) == name;
-        let Some(first) = self.0.iter().position(is_it) else { return &[] };
-        let rest = &self.0[first..];
+        let Some(&initial) = name.first() else { return &[] };
+        // Initials and lengths rule out nearly every other key, so that few texts are compared.
+        let rest = &self.0[self.0.partition_point(|field| field.initial() < initial)..];
+        let mut alike = rest.iter().take_while(|field| field.initial() == initial);
+        let Some(first) = alike.position(|field| bytes(field.name) == name) else { return &[] };
+        let rest = &rest[first..];
         &rest[..rest.iter().take_while(|field| field.name == rest[0].name).count()]
     }
 
@@ -184,25 +189,34 @@ impl Fields {
 }
 
 impl KeyForm {
+    fn usage(&self) -> &'static Usage {
+        &USAGES[usize::from(self.usage)]
+    }
+
+    #[inline]
+    fn initial(&self) -> u8 {
+        TEXTS.as_bytes()[usize::from(TEXT_OFFSETS[usize::from(self.name)])]
+    }
+
     pub(super) fn name(&self) -> &'static str {
         text(self.name)
     }
 
     /// The main name and then the aliases, in the order in which the broker looks for them.
     pub(super) fn spellings(&self) -> impl Iterator<Item = &'static str> + use<> {
-        text(self.names).split(',')
+        text(if self.has_aliases() { self.usage().spellings } else { self.name }).split(',')
     }
 
     pub(super) fn has_aliases(&self) -> bool {
-        self.name != self.names
+        self.usage().spellings != NO_ALIASES
     }
 
     pub(super) fn builds(&self) -> Builds {
-        Builds(MASKS[usize::from(self.builds)])
+        Builds(MASKS[usize::from(self.usage().builds)])
     }
 
     /// The builds that refuse a config without it: it is required, or something inside it is.
     pub(super) fn needed(&self) -> Builds {
-        Builds(MASKS[usize::from(self.needed)])
+        Builds(MASKS[usize::from(self.usage().needed)])
     }
 }
