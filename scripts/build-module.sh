@@ -21,9 +21,20 @@ done
 
 CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}")
 export CARGO_ENCODED_RUSTFLAGS
+
+# docs/performance.md says what each of these is worth.
+tuning=(
+  # Even at level "s", LLVM copies closures and `#[inline]` functions up to a cost of 325 into their callers.
+  -C llvm-args=-inlinehint-threshold=150
+  # The tables follow the stack, and an address below 1 MiB takes a byte less in the code.
+  -C link-arg=-zstack-size=786432
+  -C link-arg=--initial-heap=262144
+)
 cargo rustc --locked --lib --crate-type cdylib --no-default-features --features kubewarden \
-  --profile wasm --target "$target" --target-dir target/kubewarden -- -C link-arg=--initial-heap=262144
+  --profile wasm --target "$target" --target-dir target/kubewarden -- "${tuning[@]}"
 
 # Only the features that the compiler's output uses, so that wasm-opt adds none that a host may lack.
-wasm-opt -Oz --converge --mvp-features --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int \
-  --strip-producers "target/kubewarden/$target/wasm/emqx_policy.wasm" --output target/kubewarden/policy.wasm
+features=(--mvp-features --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int)
+# The lowest KiB of memory is the far end of the stack, which no request comes near.
+wasm-opt "${features[@]}" --low-memory-unused --flatten --rereloop -Oz -Oz --reorder-functions --strip-producers \
+  "target/kubewarden/$target/wasm/emqx_policy.wasm" --output target/kubewarden/policy.wasm
