@@ -51,11 +51,15 @@ pub fn source(structs: &Structs, models: &Models) -> Result<String> {
         end
     });
     let offsets: Vec<usize> = [0].into_iter().chain(ends).collect();
+    // Only keys are searched for by their outline, and each is known to have one.
+    let outline = |text: &String| [text.bytes().next().unwrap_or(0), text.len().try_into().unwrap_or(0)];
+    let outlines: Vec<[u8; 2]> = pools.texts.entries.iter().map(outline).collect();
     Ok([
         format!("pub(super) const ROOTS: TypeId = TypeId({roots});\n"),
         format!("const NO_ALIASES: u16 = {NO_ALIASES};\n"),
         format!("static TEXTS: &str = {:?};\n", pools.texts.entries.concat()),
         format!("static TEXT_OFFSETS: [u16; {}] = {offsets:?};\n", offsets.len()),
+        format!("static OUTLINES: [[u8; 2]; {}] = {outlines:?};\n", outlines.len()),
         pools.masks.to_static("MASKS", "u64"),
         pools.bounds.to_static("BOUNDS", "Bounds"),
         pools.lists.to_static("LISTS", "u16"),
@@ -89,7 +93,7 @@ impl<'f> Lowering<'f> {
             let Pools { texts, masks, usages, .. } = &mut self.pools;
             let spellings = if row.names.contains(',') { texts.add(&row.names)? } else { NO_ALIASES };
             for key in row.names.split(',') {
-                ensure!(!key.is_empty(), "in {name}, a key is empty");
+                ensure!((1..=255).contains(&key.len()), "in {name}, a key is empty or too long");
                 // An alias is never missing: its main name is.
                 let (builds, needed) = (masks.add(mask)?, masks.add(std::mem::take(&mut needed))?);
                 let usage = format!("Usage {{ spellings: {spellings}, builds: {builds}, needed: {needed} }}");

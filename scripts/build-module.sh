@@ -36,5 +36,8 @@ cargo rustc --locked --lib --crate-type cdylib --no-default-features --features 
 # Only the features that the compiler's output uses, so that wasm-opt adds none that a host may lack.
 features=(--mvp-features --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int)
 # The lowest KiB of memory is the far end of the stack, which no request comes near.
-wasm-opt "${features[@]}" --low-memory-unused --flatten --rereloop -Oz -Oz --reorder-functions --strip-producers \
+passes=(--low-memory-unused --flatten --rereloop -Oz -Oz --reorder-functions --strip-producers)
+# This one would put two more calls into every look-up in a config.
+passes+=(--skip-pass=merge-similar-functions)
+wasm-opt "${features[@]}" "${passes[@]}" \
   "target/kubewarden/$target/wasm/emqx_policy.wasm" --output target/kubewarden/policy.wasm

@@ -139,10 +139,11 @@ impl TypeId {
 
     /// The type under its converter and validators.
     pub(super) fn shape(self) -> Type {
-        match self.get() {
-            Type::Convert(_, of) | Type::Validate(_, of) => of.shape(),
-            shape => shape,
+        let mut inner = self;
+        while let Entry::Convert(_, of) | Entry::Validate(_, of) = TYPES[usize::from(inner.0)] {
+            inner = of;
         }
+        inner.get()
     }
 
     /// The fields of a struct; none for any other type.
@@ -170,11 +171,11 @@ impl Fields {
     }
 
     fn forms(self, name: &[u8]) -> &'static [KeyForm] {
-        let Some(&initial) = name.first() else { return &[] };
+        let (Some(&initial), Ok(length)) = (name.first(), u8::try_from(name.len())) else { return &[] };
         // Initials and lengths rule out nearly every other key, so that few texts are compared.
-        let rest = &self.0[self.0.partition_point(|field| field.initial() < initial)..];
-        let mut alike = rest.iter().take_while(|field| field.initial() == initial);
-        let Some(first) = alike.position(|field| bytes(field.name) == name) else { return &[] };
+        let rest = &self.0[self.0.partition_point(|field| field.outline()[0] < initial)..];
+        let is_it = |field: &KeyForm| field.outline() == [initial, length] && bytes(field.name) == name;
+        let Some(first) = rest.iter().position(is_it) else { return &[] };
         let rest = &rest[first..];
         &rest[..rest.iter().take_while(|field| field.name == rest[0].name).count()]
     }
@@ -189,13 +190,15 @@ impl Fields {
 }
 
 impl KeyForm {
+    #[inline]
     fn usage(&self) -> &'static Usage {
         &USAGES[usize::from(self.usage)]
     }
 
+    /// The first byte and the length of the name.
     #[inline]
-    fn initial(&self) -> u8 {
-        TEXTS.as_bytes()[usize::from(TEXT_OFFSETS[usize::from(self.name)])]
+    fn outline(&self) -> [u8; 2] {
+        OUTLINES[usize::from(self.name)]
     }
 
     pub(super) fn name(&self) -> &'static str {
@@ -207,15 +210,18 @@ impl KeyForm {
         text(if self.has_aliases() { self.usage().spellings } else { self.name }).split(',')
     }
 
+    #[inline]
     pub(super) fn has_aliases(&self) -> bool {
         self.usage().spellings != NO_ALIASES
     }
 
+    #[inline]
     pub(super) fn builds(&self) -> Builds {
         Builds(MASKS[usize::from(self.usage().builds)])
     }
 
     /// The builds that refuse a config without it: it is required, or something inside it is.
+    #[inline]
     pub(super) fn needed(&self) -> Builds {
         Builds(MASKS[usize::from(self.usage().needed)])
     }

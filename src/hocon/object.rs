@@ -124,7 +124,7 @@ impl<T> Fields<T> {
     fn position(&self, key: &str) -> Option<usize> {
         match &self.index {
             Some(index) => self.indexed_position(index, key),
-            None => self.fields.iter().position(|(name, _)| **name == *key),
+            None => self.fields.iter().position(|(name, _)| name.len() == key.len() && **name == *key),
         }
     }
 

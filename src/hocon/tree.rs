@@ -137,7 +137,11 @@ impl Node {
 
     /// The node at a path of plain keys, such as `node.cookie`.
     pub fn at(&self, dotted: &str) -> Option<&Node> {
-        dotted.split('.').try_fold(self, Self::get)
+        // For so short a text, `split` takes several times the work.
+        match dotted.bytes().position(|byte| byte == b'.') {
+            Some(dot) => self.get(&dotted[..dot])?.at(&dotted[dot + 1..]),
+            None => self.get(dotted),
+        }
     }
 
     pub fn key_span(&self) -> Option<Span> {

@@ -40,9 +40,11 @@ pub(crate) fn is_sensitive_name(name: &str) -> bool {
 
 /// Whether the character parts a name from a value that was pasted along with it.
 pub(crate) fn ends_a_name(character: char) -> bool {
-    matches!(character, '=' | ':' | ',' | ';' | '"' | '\'')
-        || character.is_whitespace()
-        || character.is_control()
+    match character {
+        '=' | ':' | ',' | ';' | '"' | '\'' => true,
+        '!'..='~' => false,
+        _ => character.is_whitespace() || character.is_control(),
+    }
 }
 
 /// Whether a setting's value is the path of a file, and not the file's content or a password.
