@@ -14,11 +14,77 @@ pub(crate) fn may_be_the_same(a: &Part, b: &Part) -> bool {
     same(a.json, b.json, false, b.reading)
 }
 
-/// The same, passing over some keys of two objects.
-pub(crate) fn same_meaning_but(a: &Value, b: &Value, ignored: &[&str]) -> bool {
-    keys_of(a, b)
-        .filter(|key| !ignored.contains(key))
-        .all(|key| same(&a[key], &b[key], key == "resources", Reading::Admission))
+/// The fields of a pod that Go holds by pointer, so that a zero or an empty object is not the same as nothing.
+const KEPT_WHEN_EMPTY: [&str; 21] = [
+    "affinity",
+    "allowPrivilegeEscalation",
+    "capabilities",
+    "defaultMode",
+    "fsGroup",
+    "labelSelector",
+    "lifecycle",
+    "mode",
+    "namespaceSelector",
+    "nodeAffinity",
+    "optional",
+    "podAffinity",
+    "podAntiAffinity",
+    "privileged",
+    "readOnlyRootFilesystem",
+    "runAsGroup",
+    "runAsNonRoot",
+    "runAsUser",
+    "seLinuxOptions",
+    "securityContext",
+    "tolerationSeconds",
+];
+
+/// Whether a patch from one revision of a pod's fields to the next leaves the stored pod template as it is. Writing
+/// out what the API server has filled in does. Taking that out again does not, since the patch deletes it.
+pub(crate) fn leaves_pod_unchanged(before: &Value, after: &Value) -> bool {
+    match (before, after) {
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| leaves_pod_unchanged(a, b))
+        }
+        (Value::Object(_), Value::Object(_)) => keys_of(before, after).all(|key| {
+            let (a, b) = (&before[key], &after[key]);
+            match key {
+                _ if a.is_null() && is_filled_in(key, b, after) => true,
+                _ if a.is_null() != b.is_null() && KEPT_WHEN_EMPTY.contains(&key) => false,
+                // The CRD fills this in for both.
+                "protocol" => a == b || [a, b].iter().all(|it| it.is_null() || *it == "TCP"),
+                "resources" | "sizeLimit" => same(a, b, true, Reading::Admission),
+                "divisor" => Quantity::amount(a).unwrap_or(0.0) == Quantity::amount(b).unwrap_or(0.0),
+                "labels" | "annotations" | "nodeSelector" | "matchLabels" => same_meaning(a, b),
+                _ => leaves_pod_unchanged(a, b),
+            }
+        }),
+        _ => same_meaning(before, after),
+    }
+}
+
+/// Whether the API server would give a field of a pod this value.
+fn is_filled_in(key: &str, value: &Value, holder: &Value) -> bool {
+    match key {
+        "timeoutSeconds" | "successThreshold" => value == 1,
+        "failureThreshold" => value == 3,
+        "periodSeconds" => value == 10,
+        "defaultMode" => value == 0o644,
+        "expirationSeconds" => value == 3600,
+        "scheme" => value == "HTTP",
+        "path" => value == "/",
+        "apiVersion" => value == "v1",
+        "terminationMessagePath" => value == "/dev/termination-log",
+        "terminationMessagePolicy" => value == "File",
+        "imagePullPolicy" => holder["image"].as_str().is_some_and(|image| value == pull_policy_of(image)),
+        _ => false,
+    }
+}
+
+fn pull_policy_of(image: &str) -> &'static str {
+    let name = image.rsplit('/').next().unwrap_or(image);
+    let is_latest = name.split('@').next().is_some_and(|tagged| tagged.ends_with(":latest"));
+    if is_latest || !name.contains(':') { "Always" } else { "IfNotPresent" }
 }
 
 fn keys_of<'v>(a: &'v Value, b: &'v Value) -> impl Iterator<Item = &'v str> {

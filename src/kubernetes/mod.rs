@@ -22,7 +22,7 @@ pub(crate) use container::{
 };
 pub(crate) use environment::{EnvEntry, Environment, Supply, Variable};
 pub(crate) use field_type::FieldType;
-pub(crate) use meaning::{may_be_the_same, same_meaning, same_meaning_but};
+pub(crate) use meaning::{leaves_pod_unchanged, may_be_the_same, same_meaning};
 pub(crate) use metadata::Metadata;
 pub(crate) use part::{Part, Reading, substituted_names};
 pub(crate) use pod::{Pod, PodKeys, Supplied};

@@ -108,10 +108,16 @@ impl<'a> ServiceSpec<'a> {
         self.0.get("clusterIP").into()
     }
 
-    /// The port on which a load balancer asks each node, if it does and the manifest names it.
-    pub(crate) fn health_check_port(&self) -> Option<i64> {
+    /// The field that names its address, if one does.
+    pub(crate) fn address_field(&self) -> Option<Field> {
+        let mut written = ["clusterIP", "clusterIPs"].into_iter().filter_map(|key| self.0.find(key));
+        written.find(|part| !part.is_empty()).map(|part| part.field)
+    }
+
+    /// The port on which a load balancer asks each node, if it does. It is 0 if the API server chooses it.
+    pub(crate) fn health_check_port(&self) -> Option<i32> {
         let has_one = self.is_load_balancer() && self.0.json["externalTrafficPolicy"] == "Local";
-        self.0.json["healthCheckNodePort"].as_i64().filter(|&port| has_one && port != 0)
+        port_number(&self.0.json["healthCheckNodePort"]).filter(|_| has_one)
     }
 
     pub(crate) fn allocates_node_ports(&self) -> bool {

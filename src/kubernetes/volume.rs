@@ -188,9 +188,16 @@ impl<'a> Claim<'a> {
         &self.0.field
     }
 
-    /// Go tells an empty `storageClassName` from an absent one.
+    /// Go tells these fields from absent ones, even when they are empty.
     pub(crate) fn is_written(&self) -> bool {
-        !self.0.is_empty() || self.0.has("storageClassName")
+        !self.0.is_empty() || ["storageClassName", "volumeMode", "selector"].iter().any(|key| self.0.has(key))
+    }
+
+    /// Whether it holds only an empty list or map, which Go tells from none until it writes the object back.
+    pub(crate) fn is_hollow(&self) -> bool {
+        let amounts = &self.0.json["resources"];
+        !self.is_written()
+            && (self.0.has("accessModes") || !amounts["requests"].is_null() || !amounts["limits"].is_null())
     }
 
     /// Whether it is written, and its fields can be read.

@@ -2,6 +2,7 @@
 
 use super::{Operator, bind, releases};
 use crate::broker::Config;
+use crate::hocon::Node;
 use crate::report::Span;
 
 pub(crate) const DASHBOARD: &str = "dashboard";
@@ -21,7 +22,7 @@ pub(crate) struct DashboardPort {
 
 pub(crate) fn dashboard_ports(config: &Config, operator: Operator) -> Vec<DashboardPort> {
     let port = |name, key, variable, default| {
-        let bind = config.root().map(|root| root.at(key));
+        let bind = config.root().map(|root| written_bind(root, key, operator));
         let number = bind.and_then(|bind| if bind.is_some() { bind::port_of(bind) } else { Some(default) });
         DashboardPort { name, key, variable, number, span: bind.flatten().and_then(|node| node.key_span()) }
     };
@@ -37,4 +38,10 @@ pub(crate) fn dashboard_ports(config: &Config, operator: Operator) -> Vec<Dashbo
     let https =
         port(DASHBOARD_HTTPS, "dashboard.listeners.https.bind", "EMQX_DASHBOARD__LISTENERS__HTTPS__BIND", 0);
     [http, https].into_iter().filter(|port| port.number != Some(0)).collect()
+}
+
+/// The broker takes a null for no value, and some releases of the operator do not.
+fn written_bind<'c>(root: &'c Node, key: &str, operator: Operator) -> Option<&'c Node> {
+    let null = || root.at(key.strip_suffix(".bind")?)?.as_object()?.get("bind");
+    root.at(key).or_else(|| null().filter(|_| operator.is(releases::READS_NULL_BIND)))
 }

@@ -11,6 +11,9 @@ const fn to_2_3_from_2_2(first: u16) -> Releases {
     Releases::between(v(2, 2, first), v(2, 3, ANY))
 }
 
+/// For what was seen in 2.2 and 2.3.0, and is not known of later releases.
+const FROM_2_2_TO_2_3_0: Releases = Releases::between(v(2, 2, 0), v(2, 3, 0));
+
 /// The releases whose behaviour is known, oldest first.
 pub(crate) const KNOWN: [Releases; 3] =
     [Releases::between(v(2, 0, 0), v(2, 2, 29)), SERIES_2_3, Releases::between(v(3, 0, 0), v(3, 0, ANY))];
@@ -37,6 +40,8 @@ pub(crate) const USES_GO_HOCON: Releases = Releases::up_to(v(2, 3, 1));
 pub(crate) const PANICS_ON_REJECTED_CONFIG: Releases = in_2_2(1, 4);
 /// The stored print is parsed and compared with the new config, with no check of errors or of kinds of value.
 pub(crate) const COMPARES_CONFIG_TREES: Releases = in_2_2(11, 15);
+/// The cookie and the dashboard's binds are looked up as if every step to them were a block.
+pub(crate) const TRUSTS_CONFIG_SHAPE: Releases = FROM_2_2_TO_2_3_0;
 /// Defaults may be put before the text.
 pub(crate) const PREFIXES_CONFIG: Releases = to_2_3_from_2_2(0);
 /// The pods get default binds followed by the text as it is.
@@ -75,8 +80,12 @@ pub(crate) const MERGES_PORTS_BY_NAME: Releases = FROM_3;
 pub(crate) const IGNORES_TEMPLATE_NAMES: Releases = Releases::since(v(2, 2, 1));
 /// A ClusterIP Service keeps its live address, whatever the template says.
 pub(crate) const KEEPS_CLUSTER_IP: Releases = Releases::since(v(2, 2, 10));
+/// A Service of another type is sent with the template's address, or with none.
+pub(crate) const SENDS_TEMPLATE_ADDRESS: Releases = FROM_2_2_TO_2_3_0;
 
 // The dashboard.
+/// A bind of `null` is read as a word, and so as port 0.
+pub(crate) const READS_NULL_BIND: Releases = SERIES_2_2;
 pub(crate) const INJECTS_DASHBOARD_BIND: Releases = in_2_2(1, ANY);
 /// HTTPS is known, bind 0 removes a port, and the injected bind follows the container port.
 pub(crate) const KNOWS_DASHBOARD_HTTPS: Releases = Releases::since(v(2, 2, 4));
@@ -101,7 +110,9 @@ pub(crate) const KEEPS_TEMPLATES_AS_WRITTEN: Releases = to_2_3_from_2_2(1);
 pub(crate) const CHECKS_TEMPLATE_COMPARISON: Releases = in_2_2(1, 3);
 pub(crate) const TRUSTS_HISTORY_LIMIT: Releases = in_2_2(2, ANY);
 /// A replicant template with 0 replicas gets a ReplicaSet too.
-pub(crate) const MAKES_EMPTY_REPLICA_SET: Releases = SERIES_2_2;
+pub(crate) const MAKES_EMPTY_REPLICA_SET: Releases = FROM_2_2_TO_2_3_0;
+/// A template cannot set `terminationGracePeriodSeconds`.
+pub(crate) const KEEPS_DEFAULT_GRACE_PERIOD: Releases = FROM_2_2_TO_2_3_0;
 pub(crate) const CRASHES_ON_REMOVED_REPLICANTS: Releases = in_2_2(0, 11);
 pub(crate) const ABANDONS_REMOVED_REPLICANTS: Releases = in_2_2(12, ANY);
 pub(crate) const ALLOWS_ONE_CORE_WITH_REPLICANTS: Releases = to_2_3_from_2_2(1);

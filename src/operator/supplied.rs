@@ -59,7 +59,7 @@ pub(super) fn to_pod(emqx: &Emqx, role: Role, operator: Operator) -> Supplied {
         }),
         forbids_root: emqx.api == ApiVersion::V3beta1,
         has_fs_group: emqx.api != ApiVersion::V2alpha1,
-        has_default_grace_period: operator.is(releases::SERIES_2_2),
+        has_default_grace_period: operator.is(releases::KEEPS_DEFAULT_GRACE_PERIOD),
     }
 }
 

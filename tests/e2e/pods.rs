@@ -1,4 +1,4 @@
-//! The fixtures of `pod-field-invalid`, put to the real API server as a pod and a claim.
+//! The fixtures of `pod-field-invalid`, and the sidecars of `mount-invalid`, put to the real API server as a pod and a claim.
 
 use anyhow::{Result, ensure};
 use cluster::Cluster;
@@ -10,7 +10,8 @@ use crate::suite::{Scenario, scenarios};
 pub const SCENARIOS: &[Scenario<Cluster>] = scenarios![pod_fields_are_refused_exactly_when_the_rule_says_so];
 
 /// A template's fields by their names in the broker's container, and in the pod.
-const IN_CONTAINER: [(&str, &str); 9] = [
+const IN_CONTAINER: [(&str, &str); 10] = [
+    ("ports", "ports"),
     ("env", "env"),
     ("envFrom", "envFrom"),
     ("resources", "resources"),
@@ -33,7 +34,9 @@ const IN_POD: [(&str, &str); 7] = [
 
 fn pod_fields_are_refused_exactly_when_the_rule_says_so(cluster: &mut Cluster) -> Result<()> {
     let (mut disagreements, mut count) = (Vec::new(), 0);
-    for case in cases_of("pod-field-invalid") {
+    // The others are about the operator's own volumes.
+    let of_mounts = cases_of("mount-invalid").into_iter().filter(|case| case.case.starts_with("a sidecar"));
+    for case in cases_of("pod-field-invalid").into_iter().chain(of_mounts) {
         let object = case.object();
         // The others are about what an operator release or Flux does to the template first.
         if case.file || object["apiVersion"] != "apps.emqx.io/v2beta1" || case.settings() != json!({}) {

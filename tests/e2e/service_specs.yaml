@@ -30,3 +30,9 @@
 - {ports: [{name: a-name-longer-than-a-container-port-may-have, port: 1883}]}
 - {ports: [{port: 1883}]}
 - {ports: [{name: a, port: 1, nodePort: 31000}, {name: b, port: 2, nodePort: 31000}]}
+- {sessionAffinity: ClientIP, sessionAffinityConfig: {clientIP: {timeoutSeconds: 0}}}
+- {sessionAffinity: ClientIP, sessionAffinityConfig: {clientIP: {}}}
+- {sessionAffinity: None, sessionAffinityConfig: {clientIP: {timeoutSeconds: 86401}}}
+- {ipFamilies: [IPv4]}
+- {ipFamilyPolicy: SingleStack}
+- {externalIPs: [192.0.2.1], externalTrafficPolicy: Local}

@@ -60,8 +60,9 @@ fn predictions() -> Result<BTreeMap<(String, bool), String>> {
     }
     let mut object = example("mended", "broker")?;
     for mut spec in serde_norway::from_str::<Vec<Value>>(include_str!("service_specs.yaml"))? {
-        for service_type in ["ClusterIP", "NodePort", "LoadBalancer"] {
+        for service_type in ["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"] {
             spec["type"] = service_type.into();
+            spec["externalName"] = "broker.example".into();
             object["spec"]["listenersServiceTemplate"]["spec"] = spec.clone();
             predict(&object, &json!({}), &spec.to_string())?;
         }

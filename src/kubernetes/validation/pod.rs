@@ -29,6 +29,7 @@ pub(in crate::kubernetes) fn faults(pod: &Pod) -> Vec<(PodFault, Finding)> {
     validation.main_ports();
     validation.main_variables();
     validation.pod_fields();
+    validation.host_ports();
     for container in pod.containers() {
         validation.container_fields(container);
         validation.requests(container);
@@ -134,6 +135,27 @@ impl Validation<'_> {
         pod.volumes.iter().for_each(|volume| self.demand(&pod_fields::VOLUME, Some(&volume.0), PODS));
     }
 
+    /// Init containers run one at a time, so each has the node's ports to itself.
+    fn host_ports(&mut self) {
+        let mut taken = BTreeSet::new();
+        for (position, container) in self.pod.containers().enumerate() {
+            let owner = if container.kind == ContainerKind::Init { position } else { 0 };
+            for entry in container.ports.iter().filter_map(|port| port.part.as_ref()) {
+                let Some(port) = entry.find("hostPort") else { continue };
+                self.demand(&Demand::Between(0, 65535), Some(&port), PODS);
+                let Some(number @ 1..) = port.json.as_i64() else { continue };
+                let [address, protocol] =
+                    ["hostIP", "protocol"].map(|key| entry.json[key].as_str().unwrap_or_default());
+                let protocol = if protocol.is_empty() { "TCP" } else { protocol };
+                if !taken.insert(format!("{owner} {number} {protocol} {address}")) {
+                    let fault = say!("host port {} is used twice", number);
+                    let finding = refusal(&port, fault, PODS, "give each port its own, or remove `hostPort`");
+                    self.faults.push((PodFault::Field, finding.about_clash((number, protocol))));
+                }
+            }
+        }
+    }
+
     fn container_fields(&mut self, container: &Container) {
         let whole = Some(&container.part);
         container.variables.iter().for_each(|entry| self.demand(&pod_fields::VARIABLE, Some(&entry.0), PODS));
@@ -149,11 +171,16 @@ impl Validation<'_> {
         }
         self.demand(&pod_fields::CONTAINER_SECURITY, container.security.as_ref(), PODS);
         container.mounts.iter().for_each(|mount| self.demand(&pod_fields::MOUNT, Some(&mount.0), PODS));
-        let (kind, has_default_grace_period) = (container.kind, self.pod.supplied.has_default_grace_period);
+        let kind = container.kind;
         self.demand(&pod_fields::CONTAINER_BESIDE, whole.filter(|_| kind != ContainerKind::Main), PODS);
         self.demand(&pod_fields::INIT_CONTAINER, whole.filter(|_| kind == ContainerKind::Init), PODS);
-        let hooked = whole.filter(|_| kind == ContainerKind::Main && has_default_grace_period);
-        self.demand(&pod_fields::SLEEP_WITHIN_GRACE, hooked, PODS);
+        let Some(hooks) = container.part.find("lifecycle") else { return };
+        let is_replaced = kind == ContainerKind::Main && self.pod.supplied.replaces_pre_stop;
+        for hook in [hooks.find("postStart"), hooks.find("preStop").filter(|_| !is_replaced)] {
+            self.demand(&pod_fields::HOOK, hook.as_ref(), PODS);
+            let limited = hook.as_ref().filter(|_| self.pod.supplied.has_default_grace_period);
+            self.demand(&pod_fields::SLEEP_WITHIN_GRACE, limited, PODS);
+        }
     }
 
     fn scheduling(&mut self) {

@@ -28,8 +28,7 @@ pub(super) const OBJECT_NAME: Demand =
     Form(names::is_dns_subdomain, "use lower-case letters, digits, `-` and `.`");
 
 /// Likewise those of a container.
-pub(super) const CONTAINER: Demand =
-    Fields(&[("envFrom", VARIABLES), ("resources", RESOURCES), ("lifecycle", LIFECYCLE)]);
+pub(super) const CONTAINER: Demand = Fields(&[("envFrom", VARIABLES), ("resources", RESOURCES)]);
 
 pub(super) const CONTAINER_BESIDE: Demand =
     Fields(&[("imagePullPolicy", Word(PULL_POLICIES)), ("ports", PORT)]);
@@ -125,14 +124,11 @@ pub(super) const READINESS_PROBE: Demand = All(&[
     ),
 ]);
 
-const LIFECYCLE: Demand = Fields(&[("postStart", HOOK), ("preStop", HOOK)]);
-const HOOK: Demand = All(&[ExactlyOneOf(&["exec", "httpGet", "tcpSocket", "sleep"]), Fields(&[COMMAND])]);
+pub(super) const HOOK: Demand =
+    All(&[ExactlyOneOf(&["exec", "httpGet", "tcpSocket", "sleep"]), Fields(&[COMMAND])]);
 
-/// Of a container, where its pod has Kubernetes' default grace period.
-pub(super) const SLEEP_WITHIN_GRACE: Demand = Fields(&[(
-    "lifecycle",
-    Fields(&[("preStop", Fields(&[("sleep", Fields(&[("seconds", Between(0, 30))]))]))]),
-)]);
+/// Of a hook, where its pod has Kubernetes' default grace period.
+pub(super) const SLEEP_WITHIN_GRACE: Demand = Fields(&[("sleep", Fields(&[("seconds", Between(0, 30))]))]);
 
 const SECCOMP: (&str, Demand) =
     ("seccompProfile", Fields(&[("type", Word(&["RuntimeDefault", "Localhost", "Unconfined"]))]));

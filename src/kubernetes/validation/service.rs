@@ -12,6 +12,8 @@ pub(crate) struct NodePorts(BTreeSet<String>);
 
 const ONLY_FOR_LOAD_BALANCERS: [&str; 3] =
     ["loadBalancerClass", "loadBalancerSourceRanges", "allocateLoadBalancerNodePorts"];
+const NOT_FOR_EXTERNAL_NAMES: [&str; 4] = ["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"];
+const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
 const SERVICE: &str = "the Service";
 const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
 
@@ -27,6 +29,7 @@ pub(crate) fn faults(
     findings: &mut Vec<Finding>,
 ) {
     check_spec(&service.spec, passed_class, findings);
+    findings.extend(source_ranges_fault(service));
     for (port, entry) in service.ports.iter().map_while(|port| Some((port, port.part.as_ref()?))) {
         findings.extend(port_fault(service, port, entry));
         service_fields::PORT.check(entry, SERVICE, findings);
@@ -37,7 +40,10 @@ pub(crate) fn faults(
 fn check_spec(service: &ServiceSpec, passed_class: Option<&str>, findings: &mut Vec<Finding>) {
     let spec = &service.0;
     service_fields::SPEC.check(spec, SERVICE, findings);
-    let Some(kind @ ("ClusterIP" | "NodePort" | "LoadBalancer")) = service.service_type() else { return };
+    let Some(kind) = service.service_type().filter(|kind| service_fields::TYPES.contains(kind)) else {
+        return;
+    };
+    let is_alias = kind == "ExternalName";
     let mut misplaced = |key: &'static str, needs: &'static str| {
         if spec.has(key) && !spec.get(key).is_empty() {
             let fault = say!("`{}` is set on a Service of type {}", key, Shown::name(kind));
@@ -54,13 +60,43 @@ fn check_spec(service: &ServiceSpec, passed_class: Option<&str>, findings: &mut 
             .filter(|key| !is_passed(key))
             .for_each(|key| misplaced(key, "LoadBalancer"));
     }
-    if !service.is_external() && spec.get("externalIPs").is_empty() {
+    if is_alias || !service.is_external() && spec.get("externalIPs").is_empty() {
         misplaced("externalTrafficPolicy", "LoadBalancer");
     }
     if service.is_external() && spec.json["clusterIP"] == "None" {
         misplaced("clusterIP", "ClusterIP");
     }
+    if is_alias {
+        NOT_FOR_EXTERNAL_NAMES.into_iter().for_each(|key| misplaced(key, "ClusterIP"));
+        service_fields::EXTERNAL_NAME.check(spec, SERVICE, findings);
+    }
+    if spec.json["sessionAffinity"] == "ClientIP" {
+        service_fields::CLIENT_AFFINITY.check(spec, SERVICE, findings);
+    }
     check_load_balancer_fields(service, findings);
+}
+
+/// The annotation counts only where the field of the same meaning is empty.
+fn source_ranges_fault(service: &Service) -> Option<Finding> {
+    let spec = &service.spec;
+    if !service.metadata.is_written() || !spec.0.get("loadBalancerSourceRanges").is_empty() {
+        return None;
+    }
+    let annotation = Some(service.metadata.annotations().get(SOURCE_RANGES)).filter(|it| it.is_set)?;
+    let (message, help) = if spec.service_type()? == "LoadBalancer" {
+        let ranges = annotation.value.filter(|ranges| !ranges.trim().is_empty())?;
+        ranges.split(',').find(|range| !service_fields::may_be_range(range))?;
+        (
+            "this is not a list of ranges, so the API server refuses the Service",
+            "write addresses with prefix lengths, such as `/32`, and commas between them",
+        )
+    } else {
+        (
+            "only a LoadBalancer may have this annotation, so the API server refuses the Service",
+            "remove it, or set `type: LoadBalancer`",
+        )
+    };
+    Some(Finding::error(&annotation.field, message, help).about_fault(help))
 }
 
 fn check_load_balancer_fields(service: &ServiceSpec, findings: &mut Vec<Finding>) {

@@ -1,4 +1,4 @@
-//! The paths that operator 2.2 looks up in a config. It takes every step of them for an object, and panics if not.
+//! The paths that the operator looks up in a config. It takes every step of them for an object, and panics if not.
 
 use super::failure::{Cause, Failure};
 use super::tree::{Entry, Item};
@@ -6,7 +6,7 @@ use super::{Usage, is_rejected, print};
 use crate::operator::releases;
 
 pub(super) fn look_up(root: &Entry, usage: &Usage) -> Result<(), Failure> {
-    if !usage.operator.is(releases::SERIES_2_2) {
+    if !usage.operator.is(releases::TRUSTS_CONFIG_SHAPE) {
         return Ok(());
     }
     descend(root, &["node"])?;

@@ -1,5 +1,6 @@
 use crate::broker::Reference;
 use crate::deployment::Cluster;
+use crate::operator::releases;
 use crate::report::Finding;
 use crate::resource::ApiVersion;
 use crate::rules::{Check, Rule};
@@ -7,7 +8,7 @@ use crate::rules::{Check, Rule};
 rule! {
     /// `spec.image` is not an image reference.
     ///
-    /// The CRD takes any string, and in v2alpha1 none at all. The pods then never start.
+    /// The CRD takes any string, and in v2alpha1 none at all. It also takes a resource without `spec`. The pods then never start.
     ///
     /// It is a warning if the reference is valid but EMQX publishes no such image on Docker Hub: a tag that is joined to
     /// the name without a `:` or begins with `v`, Enterprise without its owner, or `emqx-ee` for EMQX 5.
@@ -30,8 +31,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let image = &cluster.emqx.image;
     let is_invalid = match image.value {
         Some(text) => !Reference::split(text).is_valid(),
-        // Later CRDs require the field themselves.
-        None => !image.is_set && cluster.emqx.api == ApiVersion::V2alpha1,
+        None if cluster.emqx.api == ApiVersion::V2alpha1 => !image.is_set,
+        // Later CRDs require the field, but not `spec`. Some operators crash on that first.
+        None => !cluster.emqx.has_spec() && !cluster.operator.is(releases::PANICS_ON_TEMPLATE_WITHOUT_SPEC),
     };
     if is_invalid {
         let message = "this is not an image reference, so no pod starts";

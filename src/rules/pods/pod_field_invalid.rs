@@ -7,7 +7,7 @@ rule! {
     /// A pod template has a value that fits the CRD, but that Kubernetes refuses in a pod.
     ///
     /// The resource is stored, and the operator then fails at the StatefulSet or ReplicaSet on every pass. This covers
-    /// the usual slips in variables, probes, hooks, volumes, security contexts, tolerations, affinity, further
+    /// the usual slips in variables, host ports, probes, hooks, volumes, security contexts, tolerations, affinity, further
     /// containers and the claim. It is not all of Kubernetes' validation.
     ///
     /// Three rules report the one validation of a pod. This one has every refused value that is not

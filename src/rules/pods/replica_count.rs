@@ -1,7 +1,7 @@
 use crate::deployment::Cluster;
 use crate::operator::releases;
 use crate::report::{Finding, Severity, say};
-use crate::resource::Role;
+use crate::resource::{ApiVersion, Role};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -42,8 +42,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         let Some(count) = template.replicas().value else { continue };
         let has_replicants = cluster.deployment.replicants().is_some_and(|pods| pods.replicas.is_some());
         let (severity, message, help) = match (template.role, count) {
-            // The CRD of operator 2.3 has a minimum of its own.
-            (_, ..0) if operator.is(releases::FROM_2_3) => continue,
+            // From v2 the CRD has a minimum of its own.
+            (_, ..0) if cluster.emqx.api >= ApiVersion::V2 => continue,
             (_, ..0) => (
                 Severity::Error,
                 "the API server refuses a negative number of pods".into(),

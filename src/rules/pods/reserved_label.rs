@@ -1,13 +1,18 @@
-use crate::deployment::Cluster;
+use crate::deployment::{BrokerPods, Cluster};
 use crate::operator::{label_value, releases};
 use crate::report::{Finding, Severity, say};
+use crate::resource::Role;
 use crate::rules::{Check, Rule};
 
 rule! {
-    /// A pod template gives one of the operator's own labels another value.
+    /// A pod template sets a label that the operator or the StatefulSet controller owns.
     ///
     /// The operator finds its pods by `apps.emqx.io/instance`, `managed-by` and `db-role`. Up to 2.2 its own value
     /// wins, and yours has no effect. From 2.3 yours wins, and the Services and the operator miss the pods.
+    ///
+    /// The cores' labels are also their StatefulSet's selector. Its controller overwrites `controller-revision-hash`,
+    /// `statefulset.kubernetes.io/pod-name` and `apps.kubernetes.io/pod-index` on each pod, and so loses the pod. That is
+    /// a warning under operator 3, whose selector is not known.
     ///
     /// ## Bad
     /// ```yaml
@@ -52,7 +57,23 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                     say!("this value {}", outcome),
                     "remove the label",
                 ));
+            } else if pods.role == Role::Core && is_overwritten(pods, label, value.value) {
+                findings.push(Finding::new(
+                    if cluster.operator.is(releases::BEFORE_3) { Severity::Error } else { Severity::Warning },
+                    &value.field,
+                    "the StatefulSet controller overwrites this label, so its selector misses the pods",
+                    "remove the label",
+                ));
             }
         }
+    }
+}
+
+fn is_overwritten(cores: &BrokerPods, label: &str, value: Option<&str>) -> bool {
+    match label {
+        "controller-revision-hash" | "statefulset.kubernetes.io/pod-name" => true,
+        // A single core has just this index.
+        "apps.kubernetes.io/pod-index" => value.is_some_and(|index| index != "0") || cores.replicas > Some(1),
+        _ => false,
     }
 }

@@ -7,6 +7,8 @@ rule! {
     /// A Service template that the API server will refuse.
     ///
     /// The CRD checks only the shape of a template, so a wrong protocol, type, address, port name or node port is stored.
+    /// So are an ExternalName Service without its name, a session affinity of more than a day, and source ranges, as a
+    /// field or as an annotation, on a Service that is no LoadBalancer.
     /// The operator then fails at that Service on every pass, and skips the steps after it. A node port outside
     /// 30000 to 32767 is a warning, since a cluster may have another range.
     ///

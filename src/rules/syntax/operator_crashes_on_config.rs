@@ -14,7 +14,7 @@ rule! {
     /// | Text | The operator |
     /// | --- | --- |
     /// | ends inside `${`, or inside an array after an element of several words | never returns |
-    /// | a value that is not a block at `node`, `dashboard`, `dashboard.listeners` or its `http` or `https` | panics, in 2.2 |
+    /// | a value that is not a block at `node`, `dashboard`, `dashboard.listeners` or its `http` or `https` | panics, in 2.2 and 2.3.0 |
     /// | the same at `listeners`, `listeners.<type>.<name>`, `gateway` or within a gateway | panics, in 2.2.0 to 2.2.18 |
     /// | `${a.b}` where `a` is not a block | panics |
     /// | `${?NAME}` that names no key | panics on joining or printing it |

@@ -8,7 +8,8 @@ rule! {
     /// The data claim is changed, which a StatefulSet does not allow.
     ///
     /// The operator's update is refused, and every later pass ends there. Operators 2.2 and 2.3 make a new StatefulSet
-    /// with new claims when the pod template changes too, so there the two can go together. Removing the claim moves the
+    /// with new claims when the pod template changes too, so there the two can go together. Writing out
+    /// a default, or a field that the operator replaces, does not change the pod template. Removing the claim moves the
     /// data to an `emptyDir`; that is a warning.
     ///
     /// ## Bad

@@ -7,7 +7,8 @@ rule! {
     /// The data claim has no access mode or no size.
     ///
     /// The operator passes the claim on as it is, the API server refuses it, and no pod is made. A claim with
-    /// nothing in it is no claim: the data is then on an `emptyDir`.
+    /// nothing in it is no claim: the data is then on an `emptyDir`. One with nothing but empty lists is a warning:
+    /// depending on the releases of the operator and of Kubernetes, it is either refused or taken for no claim.
     ///
     /// ## Bad
     /// ```yaml
@@ -38,7 +39,17 @@ rule! {
 const ACCESS_MODES: [&str; 4] = ["ReadWriteOnce", "ReadWriteOncePod", "ReadWriteMany", "ReadOnlyMany"];
 
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let Some(claim) = cluster.cores().pod.claim.as_ref().filter(|claim| claim.is_readable()) else { return };
+    let Some(claim) = &cluster.cores().pod.claim else { return };
+    if claim.is_hollow() {
+        findings.push(Finding::warning(
+            claim.field(),
+            "the claim holds only empty lists, so either no pod is made or the data is on an `emptyDir`",
+            "give it `accessModes` and a size, or remove it",
+        ));
+    }
+    if !claim.is_readable() {
+        return;
+    }
     let message =
         |fault: &'static str| say!("the claim {}, so the API server refuses it and no pod is made", fault);
     let (field, modes) = claim.access_modes();

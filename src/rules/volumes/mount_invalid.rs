@@ -6,7 +6,7 @@ use crate::report::{Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
-    /// A mount has no volume, or takes a path that is already mounted.
+    /// A mount has no volume, or takes a path that its container has already mounted.
     ///
     /// The API server refuses such a pod. The operator itself mounts `/opt/emqx/data`, `/opt/emqx/log`,
     /// `/opt/emqx/etc/emqx.conf`, its API key file and, from 2.3, `/opt/emqx/etc/base.hocon`. Paths below those are
@@ -37,7 +37,7 @@ rule! {
 }
 
 fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
-    let (pod, mut volumes, mut paths) = (&pods.pod, BTreeSet::new(), BTreeSet::new());
+    let (pod, mut volumes) = (&pods.pod, BTreeSet::new());
     let mut has_unknown_volume = false;
     for name in pod.volumes.iter().map(|volume| volume.name().value) {
         has_unknown_volume |= name.is_none();
@@ -46,12 +46,11 @@ fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
     let is_missing = |name: &&str| {
         !has_unknown_volume && !volumes.contains(name) && pod.supplied.has_volume(name) == Some(false)
     };
-    for (kind, mount) in
-        pod.containers().flat_map(|container| container.mounts.iter().map(|it| (container.kind, it)))
-    {
-        let (fault, help) =
-            match (mount.path().filter(|_| kind == ContainerKind::Main), mount.volume().filter(is_missing)) {
-                (Some(path), _) if pod.supplied.mount_paths.contains(&path) => (
+    for container in pod.containers() {
+        let (is_main, mut paths) = (container.kind == ContainerKind::Main, BTreeSet::new());
+        for mount in &container.mounts {
+            let (fault, help) = match (mount.path(), mount.volume().filter(is_missing)) {
+                (Some(path), _) if is_main && pod.supplied.mount_paths.contains(&path) => (
                     say!("{} mounts `{}` itself", pod.supplied.by, Shown::name(path)),
                     "mount it elsewhere; the config belongs in the resource, and the data on the claim"
                         .into(),
@@ -66,7 +65,8 @@ fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
                 ),
                 _ => continue,
             };
-        let message = say!("{}, so the API server refuses the pods", fault);
-        findings.push(Finding::error(mount.field(), message, help.clone()).about_fault(&*help));
+            let message = say!("{}, so the API server refuses the pods", fault);
+            findings.push(Finding::error(mount.field(), message, help.clone()).about_fault(&*help));
+        }
     }
 }
