@@ -60,7 +60,7 @@ impl<'a> Cluster<'a> {
 
         let boot = pods.first().map(|cores| &*cores.node.boot);
         let (listeners, listener_ports) = operator::listeners_service(&emqx, &config, boot, operator).unzip();
-        let dashboard = operator::dashboard_service(&emqx, &dashboard_ports, operator);
+        let dashboard = operator::dashboard_service(&emqx, &dashboard_ports, boot, operator);
         let services = [(ServiceKind::Listeners, listeners), (ServiceKind::Dashboard, dashboard)];
         let services = services.into_iter().filter_map(|(kind, service)| Some((kind, service?))).collect();
         Self {

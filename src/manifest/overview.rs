@@ -8,6 +8,7 @@ use crate::broker::{Listener, ListenerGroup};
 use crate::deployment::{BrokerPods, Cluster, Reuse};
 use crate::hocon::Origin;
 use crate::kubernetes::ServicePort;
+use crate::operator::ServiceOutcome;
 use crate::report::{Certainty, Shown, say};
 use crate::resource::{self, Role};
 
@@ -92,7 +93,7 @@ impl Checker {
 /// A Service port, and where it leads.
 struct Exposure<'r> {
     service: Shown,
-    port: &'r ServicePort<'r>,
+    port: ServicePort<'r>,
     role: Role,
     listener: Option<&'r Listener>,
 }
@@ -100,13 +101,15 @@ struct Exposure<'r> {
 fn exposures<'r>(cluster: &'r Cluster<'r>) -> Vec<Exposure<'r>> {
     let mut exposures = Vec::new();
     for route in cluster.deployment.routes() {
-        let service = say!("{}-{}", Shown::name(cluster.emqx.name.unwrap_or("<name>")), route.kind);
+        let made =
+            ServiceOutcome::of(&cluster.emqx, route.kind, route.service, &cluster.delivery, cluster.operator);
+        let service = Shown::name(&made.name);
         let running = || route.pods.listeners().iter().filter(|it| it.enabled != Certainty::Never);
-        exposures.extend(route.service.ports.iter().map(|port| Exposure {
+        exposures.extend(made.ports.into_iter().map(|port| Exposure {
             service: service.clone(),
-            port,
             role: route.pods.role,
-            listener: running().find(|listener| route.leads_to(port, listener)),
+            listener: running().find(|listener| route.leads_to(&port, listener)),
+            port,
         }));
     }
     exposures

@@ -2,7 +2,7 @@
 
 use super::{Operator, bind, releases};
 use crate::broker::Config;
-use crate::hocon::Node;
+use crate::hocon::{Node, Value};
 use crate::report::Span;
 
 pub(crate) const DASHBOARD: &str = "dashboard";
@@ -17,14 +17,29 @@ pub(crate) struct DashboardPort {
     pub variable: &'static str,
     /// `None` if the manifest does not show it.
     pub number: Option<i32>,
+    /// The bind is written as 0 or null, which an operator may not take for off.
+    pub is_off: bool,
     pub span: Option<Span>,
 }
 
 pub(crate) fn dashboard_ports(config: &Config, operator: Operator) -> Vec<DashboardPort> {
-    let port = |name, key, variable, default| {
-        let bind = config.root().map(|root| written_bind(root, key, operator));
-        let number = bind.and_then(|bind| if bind.is_some() { bind::port_of(bind) } else { Some(default) });
-        DashboardPort { name, key, variable, number, span: bind.flatten().and_then(|node| node.key_span()) }
+    ports_in(config.root(), operator)
+}
+
+pub(super) fn ports_in(root: Option<&Node>, operator: Operator) -> Vec<DashboardPort> {
+    let port = |name, key: &'static str, variable, default| {
+        // Looked up by hand, since `Node::at` passes over a null as the broker does.
+        let written = root.and_then(|root| root.at(key.strip_suffix(".bind")?)?.as_object()?.get("bind"));
+        let is_null = written.is_some_and(|bind| bind.value == Value::Null);
+        let is_read = written.is_some() && (!is_null || operator.is(releases::READS_NULL_BIND));
+        DashboardPort {
+            name,
+            key,
+            variable,
+            number: if is_read { bind::port_of(written) } else { root.map(|_| default) },
+            is_off: is_null || written.is_some_and(|bind| bind.value == Value::Integer(0)),
+            span: written.and_then(Node::key_span),
+        }
     };
     let http = port(
         DASHBOARD,
@@ -38,10 +53,4 @@ pub(crate) fn dashboard_ports(config: &Config, operator: Operator) -> Vec<Dashbo
     let https =
         port(DASHBOARD_HTTPS, "dashboard.listeners.https.bind", "EMQX_DASHBOARD__LISTENERS__HTTPS__BIND", 0);
     [http, https].into_iter().filter(|port| port.number != Some(0)).collect()
-}
-
-/// The broker takes a null for no value, and some releases of the operator do not.
-fn written_bind<'c>(root: &'c Node, key: &str, operator: Operator) -> Option<&'c Node> {
-    let null = || root.at(key.strip_suffix(".bind")?)?.as_object()?.get("bind");
-    root.at(key).or_else(|| null().filter(|_| operator.is(releases::READS_NULL_BIND)))
 }

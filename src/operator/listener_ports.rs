@@ -22,6 +22,13 @@ pub(crate) struct ListenerPort {
     pub bind: Option<Origin>,
 }
 
+impl ListenerPort {
+    /// `None` for a gateway's listener.
+    pub(crate) fn transport(&self) -> Option<&str> {
+        self.key.strip_prefix("listeners.")?.split('.').next()
+    }
+}
+
 /// The ports for the listeners that a running broker reports.
 pub(super) fn from_broker(boot: &Boot, operator: Operator) -> Vec<ListenerPort> {
     boot.listeners.iter().filter_map(|listener| of_running(listener, &boot.config, operator)).collect()

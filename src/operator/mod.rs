@@ -7,6 +7,8 @@ mod dashboard;
 mod delivery;
 mod listener_ports;
 mod merge;
+#[cfg(feature = "manifest")]
+mod outcome;
 pub(crate) mod parser;
 mod pods;
 mod release;
@@ -18,6 +20,8 @@ pub(crate) use config_update::{ConfigUpdate, changes_a_setting};
 pub(crate) use dashboard::{DASHBOARD, DashboardPort, dashboard_ports};
 pub(crate) use delivery::{Delivery, Obstacle};
 pub(crate) use listener_ports::{DEFAULT_LISTENERS, ListenerPort};
+#[cfg(feature = "manifest")]
+pub(crate) use outcome::ServiceOutcome;
 pub(crate) use pods::{PodSet, pod_set};
 pub(crate) use release::Operator;
 pub(crate) use services::{ListenerPorts, dashboard_service, listeners_service};

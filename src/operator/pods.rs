@@ -35,7 +35,7 @@ pub(crate) fn pod_set<'a>(
     let template = emqx.template(role);
     let replicas = replicas(template, emqx.api, operator);
     let is_started = role == Role::Core || replicas.is_none_or(|count| count > 0);
-    let makes_empty_set = operator.is(releases::MAKES_EMPTY_REPLICA_SET) && emqx.api == ApiVersion::V2beta1;
+    let makes_empty_set = operator.is(releases::MAKES_EMPTY_REPLICA_SET) && emqx.api != ApiVersion::V2alpha1;
     if !(is_started || makes_empty_set && template.spec_part.json["replicas"] == 0) {
         return None;
     }

@@ -84,6 +84,8 @@ pub(crate) const KEEPS_CLUSTER_IP: Releases = Releases::since(v(2, 2, 10));
 pub(crate) const SENDS_TEMPLATE_ADDRESS: Releases = FROM_2_2_TO_2_3_0;
 
 // The dashboard.
+/// The dashboard Service follows what a running core reports, and so its variables too.
+pub(crate) const DASHBOARD_PORTS_FROM_BROKER: Releases = to_2_3_from_2_2(19);
 /// A bind of `null` is read as a word, and so as port 0.
 pub(crate) const READS_NULL_BIND: Releases = SERIES_2_2;
 pub(crate) const INJECTS_DASHBOARD_BIND: Releases = in_2_2(1, ANY);

@@ -2,7 +2,7 @@
 
 use super::listener_ports::{self, DEFAULT_LISTENERS, ListenerPort};
 use super::merge::Merge;
-use super::{DashboardPort, Operator, releases};
+use super::{DashboardPort, Operator, dashboard, releases};
 use crate::broker::{Boot, Config};
 use crate::kubernetes::{Part, Service, ServicePort, names};
 use crate::resource::{Emqx, ServiceKind};
@@ -42,11 +42,18 @@ pub(crate) fn listeners_service<'a>(
     Some(with_listeners(&template, listener_ports::from_broker(boot, operator), operator))
 }
 
+/// `ports` are those in the manifest's config, and `boot` is the cores'.
 pub(crate) fn dashboard_service<'a>(
     emqx: &Emqx<'a>,
     ports: &[DashboardPort],
+    boot: Option<&Boot>,
     operator: Operator,
 ) -> Option<Service<'a>> {
+    // Without a port in the config the operator never gets as far as asking.
+    let is_asked =
+        operator.is(releases::DASHBOARD_PORTS_FROM_BROKER) && ports.iter().any(|port| port.number.is_some());
+    let reported = boot.filter(|_| is_asked).map(|boot| dashboard::ports_in(Some(&boot.config), operator));
+    let ports = reported.as_deref().unwrap_or(ports);
     let template = emqx.service_part(ServiceKind::Dashboard).filter(|_| !ports.is_empty())?;
     let (mut service, mut merge) = with_written_ports(&template, operator);
     for port in ports {
@@ -65,7 +72,7 @@ fn with_written_ports<'a>(template: &Part<'a>, operator: Operator) -> (Service<'
     (service, merge)
 }
 
-fn with_listeners<'a>(
+pub(super) fn with_listeners<'a>(
     template: &Part<'a>,
     derived: Vec<ListenerPort>,
     operator: Operator,

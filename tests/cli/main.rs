@@ -9,6 +9,7 @@ mod input;
 mod options;
 mod output;
 mod patches;
+mod show;
 mod silence;
 mod upstream;
 

@@ -11,6 +11,8 @@ pub(crate) struct Fault {
     /// What is wrong and with which setting, wherever that stands.
     pub identity: Fingerprint,
     pub span: Span,
+    /// The group of listeners that the operator passes over because of it.
+    pub lost_transport: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -88,7 +90,9 @@ impl<'t> Faults<'t> {
         }
         let identity = Fingerprint::of(kind).below(self.shown_path());
         let key = Shown::stray_key(self.shown_path(), self.text, Some(key)).filter(|_| !self.path.is_empty());
-        self.found.push(Fault { kind, stake: self.stake, key, identity, span });
+        let transport = self.shown_path().split('.').nth(1).filter(|_| kind == FaultKind::LosesListeners);
+        let lost_transport = transport.map(str::to_owned);
+        self.found.push(Fault { kind, stake: self.stake, key, identity, span, lost_transport });
     }
 
     /// No more of the path than a message has room for, since it is read again for every value below it.

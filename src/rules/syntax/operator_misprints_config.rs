@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use super::parser_findings;
 use crate::deployment::Cluster;
 use crate::operator::parser::{Fault, FaultKind, Stake};
-use crate::operator::releases;
+use crate::operator::{ListenerPort, releases};
 use crate::report::{Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -58,8 +58,7 @@ rule! {
 fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     let operator = cluster.operator;
     let derived = LazyCell::new(|| derived_transports(cluster));
-    let loses_a_port =
-        |fault: &Fault| fault.key.as_deref().and_then(transport_of).is_some_and(|it| derived.contains(it));
+    let loses_a_port = |fault: &Fault| fault.lost_transport.as_deref().is_some_and(|it| derived.contains(it));
     for fault in &cluster.delivery.faults {
         let how = match (fault.kind, fault.stake) {
             (FaultKind::UnreadableValue | FaultKind::UnreadableKey, Stake::HotUpdate) => {
@@ -94,10 +93,6 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 /// Those whose ports come from the config. Ports that the Service template lists stay, whatever the operator reads.
 fn derived_transports<'c>(cluster: &'c Cluster) -> BTreeSet<&'c str> {
     let mut transports = BTreeSet::new();
-    transports.extend(cluster.listener_ports.kept.iter().filter_map(|port| transport_of(&port.key)));
+    transports.extend(cluster.listener_ports.kept.iter().filter_map(ListenerPort::transport));
     transports
-}
-
-fn transport_of(key: &str) -> Option<&str> {
-    key.strip_prefix("listeners.")?.split('.').next()
 }
