@@ -15,3 +15,8 @@ pub(super) fn port_of(bind: Option<&Node>) -> Option<i32> {
         _ => 0,
     })
 }
+
+/// Whether it names port 0, rather than a port that cannot be read.
+pub(super) fn is_zero(bind: &Node) -> bool {
+    bind.value == Value::Integer(0) || bind.as_str().is_some_and(|text| text == "0" || text.ends_with(":0"))
+}

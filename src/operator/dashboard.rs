@@ -37,7 +37,7 @@ pub(super) fn ports_in(root: Option<&Node>, operator: Operator) -> Vec<Dashboard
             key,
             variable,
             number: if is_read { bind::port_of(written) } else { root.map(|_| default) },
-            is_off: is_null || written.is_some_and(|bind| bind.value == Value::Integer(0)),
+            is_off: is_null || written.is_some_and(bind::is_zero),
             span: written.and_then(Node::key_span),
         }
     };
@@ -47,6 +47,9 @@ pub(super) fn ports_in(root: Option<&Node>, operator: Operator) -> Vec<Dashboard
         "EMQX_DASHBOARD__LISTENERS__HTTP__BIND",
         DEFAULT_DASHBOARD_PORT,
     );
+    if http.number == Some(0) && !http.is_off && operator.is(releases::DEFAULTS_UNREADABLE_DASHBOARD_BIND) {
+        return vec![DashboardPort { number: Some(DEFAULT_DASHBOARD_PORT), ..http }];
+    }
     if !operator.is(releases::KNOWS_DASHBOARD_HTTPS) {
         return vec![http];
     }

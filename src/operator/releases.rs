@@ -86,6 +86,10 @@ pub(crate) const SENDS_TEMPLATE_ADDRESS: Releases = FROM_2_2_TO_2_3_0;
 // The dashboard.
 /// The dashboard Service follows what a running core reports, and so its variables too.
 pub(crate) const DASHBOARD_PORTS_FROM_BROKER: Releases = to_2_3_from_2_2(19);
+/// An empty stored config counts as none, so nothing holds back a new dashboard port.
+pub(crate) const FORGETS_EMPTY_CONFIG: Releases = Releases::exactly(v(2, 3, 0));
+/// A bind that `SplitHostPort` refuses gives the default port.
+pub(crate) const DEFAULTS_UNREADABLE_DASHBOARD_BIND: Releases = in_2_2(0, 3);
 /// A bind of `null` is read as a word, and so as port 0.
 pub(crate) const READS_NULL_BIND: Releases = SERIES_2_2;
 pub(crate) const INJECTS_DASHBOARD_BIND: Releases = in_2_2(1, ANY);
@@ -108,6 +112,8 @@ pub(crate) const REPLACES_PRE_STOP_OF_REPLICANTS: Releases = FROM_2_3;
 pub(crate) const ONE_CORE_BY_DEFAULT: Releases = Releases::between(v(2, 0, 2), v(2, 1, 1));
 /// No webhook of the operator's own gives a template its `spec`.
 pub(crate) const KEEPS_TEMPLATES_AS_WRITTEN: Releases = to_2_3_from_2_2(1);
+/// Pod templates are compared by a patch, which never comes out empty for some of them, and fails for others.
+pub(crate) const TRIPS_OVER_TEMPLATE_COMPARISON: Releases = FROM_2_2_TO_2_3_0;
 /// An error in comparing pod templates ends the pass, where other releases go on and panic.
 pub(crate) const CHECKS_TEMPLATE_COMPARISON: Releases = in_2_2(1, 3);
 pub(crate) const TRUSTS_HISTORY_LIMIT: Releases = in_2_2(2, ANY);

@@ -7,7 +7,8 @@ rule! {
     /// An entry of `imagePullSecrets` without a name crashes the operator.
     ///
     /// A Helm value that is left empty renders as one. The operator cannot compare pod templates that have it, does not
-    /// look at that error, and panics. One process serves every cluster. Under 2.2.1 to 2.2.3 only this one is stuck.
+    /// look at that error, and panics. One process serves every cluster. Under 2.2.1 to 2.2.3 and 2.3.0 only this one
+    /// is stuck.
     ///
     /// ## Bad
     /// ```yaml
@@ -26,7 +27,7 @@ rule! {
     ///
     /// ## Fix
     /// In files only: the entry is removed.
-    Rule::new("empty-pull-secret", Check::Cluster(check)).on(releases::SERIES_2_2).protecting_the_operator()
+    Rule::new("empty-pull-secret", Check::Cluster(check)).on(releases::TRIPS_OVER_TEMPLATE_COMPARISON).protecting_the_operator()
         .standing_alone()
 }
 
@@ -36,7 +37,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         let message = if operator.is(releases::CHECKS_TEMPLATE_COMPARISON) {
             say!("this entry has no name, so every pass of {} fails", operator)
         } else {
-            say!("this entry has no name, which crashes {} for every cluster that it manages", operator)
+            say!("this entry has no name, which crashes {} {}", operator, operator.reach_of_panic())
         };
         let fix = Fix::for_files("removed the entry", vec![Edit::Remove(entry.clone())]);
         findings.push(Finding::error(&entry, message, "name a Secret, or remove the entry").with_fix(fix));

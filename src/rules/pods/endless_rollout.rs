@@ -7,7 +7,8 @@ rule! {
     /// The API server fills in a part of the pod template, and the operator answers with new pods for ever.
     ///
     /// The operator finds that the stored template differs from its own on every pass, and makes one more StatefulSet
-    /// or ReplicaSet each time. The cluster is never Ready. Operator 2.3 has the same design, and gets a warning.
+    /// or ReplicaSet each time. The cluster is never Ready. From operator 2.3.1, which may have mended it, this is a
+    /// warning.
     ///
     /// | Written | The API server stores |
     /// | --- | --- |
@@ -76,7 +77,7 @@ fn is_rounded(amount: f64) -> bool {
 }
 
 fn finding(cluster: &Cluster, field: &Field, fault: &'static str, help: Shown) -> Finding {
-    let (severity, verb) = if cluster.operator.is(releases::SERIES_2_2) {
+    let (severity, verb) = if cluster.operator.is(releases::TRIPS_OVER_TEMPLATE_COMPARISON) {
         (Severity::Error, "makes")
     } else {
         (Severity::Warning, "may make")

@@ -7,8 +7,8 @@ use crate::rules::{Check, Rule};
 rule! {
     /// The dashboard's port is changed on a running cluster.
     ///
-    /// Operator 2.2 at once calls the old pods on the new port, and the roll-out stalls. Operator 2.3 ignores the change;
-    /// that is a warning.
+    /// Operator 2.2 at once calls the old pods on the new port, and the roll-out stalls. So does 2.3.0 if the stored config
+    /// is empty. Otherwise operator 2.3 cuts the bind out of the config; that is a warning.
     ///
     /// ## Bad
     /// ```yaml
@@ -58,10 +58,11 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     if old.cores().listeners().iter().filter(is_rival).count() > 1 {
         return;
     }
-    let (severity, outcome) = if new.operator.is(releases::SERIES_2_2) {
+    let is_forgotten = new.operator.is(releases::FORGETS_EMPTY_CONFIG) && old.config().text() == Some("");
+    let (severity, outcome) = if new.operator.is(releases::SERIES_2_2) || is_forgotten {
         (Severity::Error, "calls the running pods on the new port, and the roll-out stalls")
     } else {
-        (Severity::Warning, "ignores that on a running cluster")
+        (Severity::Warning, "cuts that bind out, so the change is lost and the API may be too")
     };
     let message = say!("`{}` moves the API from {} to {}; {} {}", after.key, was, is, new.operator, outcome);
     let help = "keep the bind, and map another port to it in `dashboardServiceTemplate`";
