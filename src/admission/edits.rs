@@ -102,6 +102,7 @@ pub(super) fn value_at<'v>(object: &'v Value, field: &Field) -> Option<&'v Value
     field.steps().into_iter().try_fold(object, |value, step| match step {
         Step::Key(key) => (value.is_object() || value.is_null()).then(|| &value[&**key]),
         Step::Item { index, .. } => value.get(index),
+        Step::Into(_) => None,
     })
 }
 

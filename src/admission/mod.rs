@@ -5,6 +5,8 @@
 pub(crate) mod both_templates;
 mod edits;
 mod exemptions;
+mod lookups;
+mod neighbours;
 mod ratchet;
 mod request;
 mod runner;
@@ -14,11 +16,15 @@ mod verdict;
 
 use std::cell::LazyCell;
 
+pub(crate) use lookups::{Answer, Lookup, Lookups};
+pub(crate) use neighbours::Neighbourhood;
+#[cfg(feature = "manifest")]
+pub(crate) use neighbours::Variant;
 use serde_json::Value;
 pub use verdict::Verdict;
 
 use crate::deployment::Reuse;
-use crate::kubernetes::{Reading, names};
+use crate::kubernetes::{Context, Reading, names};
 use crate::report::{AppliedFix, Finding, FixScope, LineIndex, Severity};
 use crate::rules;
 use crate::settings::{Names, Settings, SettingsError};
@@ -40,16 +46,22 @@ use runner::Runner;
 /// assert_eq!(verdict.findings[0].rule, "template-without-spec");
 /// ```
 pub fn review(request: &Value, settings: &Settings) -> Verdict {
+    review_among(request, settings, Neighbourhood::UNKNOWN)
+}
+
+fn review_among(request: &Value, settings: &Settings, neighbours: &Neighbourhood) -> Verdict {
     match request::read(request) {
-        Ok(Some(subject)) => {
-            let mut verdict = judge(subject, settings, FileFindings::default());
-            both_templates::merge(&mut verdict.findings);
-            put_written_first(&mut verdict.findings, subject.object);
-            verdict
-        }
+        Ok(Some(subject)) => review_subject(Subject { neighbours, ..subject }, settings),
         Ok(None) => Verdict::admitted(),
         Err(fault) => Verdict::malformed(fault, settings.enforce),
     }
+}
+
+fn review_subject(subject: Subject, settings: &Settings) -> Verdict {
+    let mut verdict = judge(subject, settings, FileFindings::default());
+    both_templates::merge(&mut verdict.findings);
+    put_written_first(&mut verdict.findings, subject.object);
+    verdict
 }
 
 /// Only the first warnings are passed on. Those about the operator's own defaults can best be spared.
@@ -80,6 +92,24 @@ pub(crate) struct Subject<'a> {
     pub reading: Reading,
     /// Only a part of a resource, such as a Kustomize patch. Nothing follows from what it lacks.
     pub is_fragment: bool,
+    pub neighbours: &'a Neighbourhood,
+    /// Those that the stored resource had.
+    pub old_neighbours: &'a Neighbourhood,
+}
+
+impl<'a> Subject<'a> {
+    /// A whole resource, of whose neighbours nothing is known.
+    pub(crate) fn new(object: &'a Value, old: Option<&'a Value>, reading: Reading) -> Self {
+        let unknown = Neighbourhood::UNKNOWN;
+        Self { object, old, reading, is_fragment: false, neighbours: unknown, old_neighbours: unknown }
+    }
+
+    fn is_being_deleted(&self) -> bool {
+        [Some(self.object), self.old]
+            .into_iter()
+            .flatten()
+            .any(|it| !it["metadata"]["deletionTimestamp"].is_null())
+    }
 }
 
 /// The findings of the rules that only a reader of files can check, each with its rule's name.
@@ -90,20 +120,22 @@ pub(crate) struct FileFindings {
 }
 
 pub(crate) fn judge(subject: Subject, settings: &Settings, file_findings: FileFindings) -> Verdict {
-    let is_being_deleted = |object: &Value| !object["metadata"]["deletionTimestamp"].is_null();
-    if is_being_deleted(subject.object) || subject.old.is_some_and(is_being_deleted) {
+    if subject.is_being_deleted() {
         return Verdict::admitted();
     }
     let reuse = Reuse::default();
     let judge = Judge::new(subject, settings, &reuse, file_findings.of_old);
-    let Mended { object, fixes, mut findings } = judge.mend(settings.mutate.then_some(FixScope::Default));
+    let Mended { object, fixes, findings } = judge.mend(settings.mutate.then_some(FixScope::Default));
     let judged = object.as_ref().unwrap_or(subject.object);
+    // Defaults are made without the neighbours, which may change while the resource stays.
+    let mut findings = subject.neighbours.revise(findings, judge.runner, judged, subject.old);
+    findings.retain(|finding| finding.stands_alone || !subject.is_fragment);
     findings.splice(0..0, judge.runner.levelled(file_findings.of_object));
     if let Some(ratchet) = &judge.ratchet {
         ratchet.apply(&mut findings, judged);
     }
     findings.retain(|finding| !judge.is_exempt(finding));
-    let in_config = findings.iter().find(|finding| finding.span.is_some());
+    let in_config = findings.iter().find(|finding| finding.span.is_some() && finding.in_neighbour.is_none());
     let text = in_config.and_then(|finding| edits::value_at(judged, &finding.field)?.as_str());
     conclude(&mut findings, text.unwrap_or_default(), settings);
     Verdict::of(findings, fixes, object)
@@ -112,7 +144,8 @@ pub(crate) fn judge(subject: Subject, settings: &Settings, file_findings: FileFi
 /// The findings for a broker that starts on a bare config file, from the same rules and at the same levels.
 #[cfg(feature = "cli")]
 pub(crate) fn judge_node(node: &crate::deployment::BrokerNode, settings: &Settings) -> Vec<Finding> {
-    let runner = Runner { settings, reading: Reading::File, reuse: &Reuse::default() };
+    let runner =
+        Runner { settings, reading: Reading::File, context: Context::NONE, reuse: &Reuse::default() };
     let mut findings = runner.run(&runner::Model::Node(node), None);
     conclude(&mut findings, node.text(), settings);
     findings
@@ -152,8 +185,10 @@ impl<'a> Judge<'a> {
         reuse: &'a Reuse,
         old_file_findings: Vec<Finding>,
     ) -> Self {
-        let runner = Runner { settings, reading: subject.reading, reuse };
-        let ratchet = subject.old.map(|old| Ratchet::new(runner, old, runner.levelled(old_file_findings)));
+        let runner = Runner { settings, reading: subject.reading, context: Context::NONE, reuse };
+        let ratchet = subject
+            .old
+            .map(|old| Ratchet::new(runner, old, subject.old_neighbours, runner.levelled(old_file_findings)));
         Self { subject, runner, ratchet }
     }
 
@@ -208,7 +243,8 @@ impl<'a> Judge<'a> {
 fn conclude(findings: &mut [Finding], config_text: &str, settings: &Settings) {
     let index = LazyCell::new(|| LineIndex::new(config_text));
     for finding in findings {
-        (finding.line, finding.column) = finding.span.map(|span| index.position(span.start())).unzip();
+        let in_config = finding.span.filter(|_| finding.in_neighbour.is_none());
+        (finding.line, finding.column) = in_config.map(|span| index.position(span.start())).unzip();
         if !settings.enforce && finding.severity == Severity::Error {
             finding.soften("would be denied");
         }

@@ -33,6 +33,6 @@ pub(super) fn read(request: &Value) -> Result<Option<Subject<'_>>, &'static str>
         _ if !object.is_object() => Err("`request.object` must be an object"),
         _ if !object["apiVersion"].is_string() => Err("`request.object.apiVersion` must be a string"),
         _ if !object["kind"].is_string() => Err("`request.object.kind` must be a string"),
-        _ => Ok(Some(Subject { object, old, reading: Reading::Admission, is_fragment: false })),
+        _ => Ok(Some(Subject::new(object, old, Reading::Admission))),
     }
 }

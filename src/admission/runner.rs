@@ -6,18 +6,21 @@ use serde_json::Value;
 
 #[cfg(feature = "cli")]
 use crate::deployment::BrokerNode;
-use crate::deployment::{BrokerPods, Cluster, Reuse};
-use crate::kubernetes::Reading;
+use crate::deployment::{BrokerPods, Cluster, Deployment, Reuse};
+use crate::kubernetes::{Context, Reading};
 use crate::operator::Operator;
 use crate::report::{Finding, Severity, say};
 use crate::resource::{Rebalance, Resource};
 use crate::rules::{self, Check, Rule};
 use crate::settings::{Level, Releases, Settings};
+#[cfg(feature = "manifest")]
+use {crate::deployment::Workload, crate::kubernetes::Controller};
 
 #[derive(Clone, Copy)]
 pub(super) struct Runner<'a> {
     pub settings: &'a Settings,
     pub reading: Reading,
+    pub context: &'a Context,
     pub reuse: &'a Reuse,
 }
 
@@ -25,6 +28,8 @@ pub(super) struct Runner<'a> {
 pub(super) enum Model<'a> {
     Cluster(Box<Cluster<'a>>),
     Rebalance(Rebalance<'a>),
+    #[cfg(feature = "manifest")]
+    Workload(Box<Workload<'a>>),
     /// A config file by itself.
     #[cfg(feature = "cli")]
     Node(&'a BrokerNode<'a>),
@@ -34,6 +39,15 @@ impl<'a> Model<'a> {
     pub(super) fn cluster(&self) -> Option<&Cluster<'a>> {
         if let Self::Cluster(cluster) = self { Some(cluster) } else { None }
     }
+
+    fn deployment(&self) -> Option<&Deployment<'a>> {
+        match self {
+            Self::Cluster(cluster) => Some(&cluster.deployment),
+            #[cfg(feature = "manifest")]
+            Self::Workload(workload) => Some(&workload.deployment),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Runner<'a> {
@@ -42,12 +56,27 @@ impl<'a> Runner<'a> {
     where
         'a: 'o,
     {
+        #[cfg(feature = "manifest")]
+        if let Some(controller) =
+            Controller::of(object, self.reading).filter(|_| self.reading != Reading::Admission)
+        {
+            let stored = stored.and_then(|stored| Controller::of(stored, self.reading));
+            return Some(Model::Workload(Box::new(Workload::new(
+                controller,
+                stored,
+                self.settings,
+                self.context,
+            )?)));
+        }
         Some(match Resource::of(object, self.reading)? {
             Resource::Emqx(emqx) => {
                 let stored = stored.and_then(|stored| Resource::of(stored, self.reading)?.emqx());
-                Model::Cluster(Box::new(Cluster::new(emqx, stored, self.settings, self.reuse)))
+                Model::Cluster(Box::new(Cluster::new(emqx, stored, self.settings, self.context, self.reuse)))
             }
-            Resource::Rebalance(rebalance) => Model::Rebalance(rebalance),
+            Resource::Rebalance(mut rebalance) => {
+                rebalance.context = self.context;
+                Model::Rebalance(rebalance)
+            }
         })
     }
 
@@ -56,7 +85,7 @@ impl<'a> Runner<'a> {
         let operator = model.cluster().map(|cluster| cluster.operator);
         #[cfg(feature = "manifest")]
         let unknown = model.cluster().map(|cluster| cluster.emqx.unknown_structures()).unwrap_or_default();
-        let mut findings = Vec::new();
+        let (deployment, mut findings) = (model.deployment(), Vec::new());
         for rule in rules::all() {
             let level = self.settings.level(rule.name);
             let is_on = level.map_or(!rule.is_opt_in, |level| level != Level::Off);
@@ -67,11 +96,15 @@ impl<'a> Runner<'a> {
             match (rule.check, before, model) {
                 #[cfg(feature = "cli")]
                 (Check::Node(check), _, Model::Node(node)) => check(node, &mut findings),
-                (Check::Node(check), _, Model::Cluster(new)) => {
+                (Check::Node(check), ..) if let Some(new) = deployment => {
                     for_each_set(rule, new, &mut findings, &|pods, findings| check(&pods.node, findings))
                 }
-                (Check::Pod(check), _, Model::Cluster(new)) => for_each_set(rule, new, &mut findings, &check),
-                (Check::Deployment(check), _, Model::Cluster(new)) => check(&new.deployment, &mut findings),
+                (Check::Pod(check), ..) if let Some(new) = deployment => {
+                    for_each_set(rule, new, &mut findings, &check)
+                }
+                (Check::Deployment(check), ..) if let Some(new) = deployment => check(new, &mut findings),
+                #[cfg(feature = "manifest")]
+                (Check::Workload(check), _, Model::Workload(new)) => check(new, &mut findings),
                 (Check::Cluster(check), _, Model::Cluster(new)) => check(new, &mut findings),
                 (Check::Change(check), Some(Model::Cluster(old)), Model::Cluster(new)) => {
                     check(old, new, &mut findings)
@@ -87,6 +120,10 @@ impl<'a> Runner<'a> {
                 #[cfg(feature = "manifest")]
                 if !rule.protects_operator {
                     super::unknown_structures::allow_for(&unknown, finding);
+                }
+                #[cfg(feature = "manifest")]
+                if let Model::Workload(workload) = model {
+                    workload.place_in_config(finding);
                 }
                 complete(finding, rule, operator, level);
             }
@@ -110,12 +147,12 @@ impl<'a> Runner<'a> {
 /// Checks each set of pods. What they all have from one place, such as the config, is reported once, at its gravest.
 fn for_each_set(
     rule: &Rule,
-    cluster: &Cluster,
+    deployment: &Deployment,
     findings: &mut Vec<Finding>,
     check: &dyn Fn(&BrokerPods, &mut Vec<Finding>),
 ) {
     let first = findings.len();
-    for pods in cluster.deployment.pod_sets().filter(|pods| pods.pod.is_started || rule.sees_idle_pods) {
+    for pods in deployment.pod_sets().filter(|pods| pods.pod.is_started || rule.sees_idle_pods) {
         let earlier = findings.len();
         check(pods, findings);
         if earlier == first || earlier == findings.len() {
@@ -138,6 +175,7 @@ fn for_each_set(
 /// Adds what holds for every finding of a rule.
 fn complete(finding: &mut Finding, rule: &Rule, operator: Option<Operator>, level: Option<Level>) {
     finding.rule = rule.name;
+    finding.name_neighbour();
     if let Some(operator) = operator.filter(|_| rule.operators != Releases::ALL) {
         if !operator.is_known() {
             finding.severity = Severity::Warning;

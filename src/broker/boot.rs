@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 
 use super::schema::ROOTS;
-use super::{Bind, Broker, Builds, Fault, Listener, Tables, Variable, canonical, check, env, listeners};
+use super::{
+    Bind, Broker, Builds, Fault, Listener, Tables, Variable, canonical, check, env, listeners, secrets,
+};
 use crate::hocon::{Budget, Dialect, Node, Object, Origin, Value};
 
 /// The port of Erlang distribution in the image.
@@ -65,7 +67,15 @@ impl Boot {
     }
 }
 
-pub(crate) fn boot(broker: &Broker, mut config: Node, env: &[Variable], budget: &mut Budget) -> Boot {
+/// The values of Secrets are checked, but stay out of the result: see [`secrets`].
+pub(crate) fn boot(broker: &Broker, config: Node, env: &[Variable], budget: &mut Budget) -> Boot {
+    let Some(revealed) = secrets::revealed(env) else { return start(broker, config, env, budget) };
+    let mut boot = start(broker, config.clone(), env, &mut budget.clone());
+    secrets::add_faults(&mut boot.faults, start(broker, config, &revealed, budget).faults, env);
+    boot
+}
+
+fn start(broker: &Broker, mut config: Node, env: &[Variable], budget: &mut Budget) -> Boot {
     let tables = Tables::of(broker);
     let mut faults = Vec::new();
     let applied = env::apply(

@@ -10,8 +10,20 @@ use crate::sorting::positions_in_order;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Variable {
     pub name: String,
-    /// `None` if the manifest does not show it.
+    /// `None` if the manifest does not show it, or if it comes from a Secret.
     pub value: Option<String>,
+    /// The value, if it comes from a Secret.
+    pub(super) secret: Option<String>,
+}
+
+impl Variable {
+    pub(crate) fn new(name: &str, value: Option<&str>, secret: Option<&str>) -> Self {
+        Self { name: name.into(), value: value.map(String::from), secret: secret.map(String::from) }
+    }
+
+    pub(crate) fn is(&self, name: &str, value: Option<&str>, secret: Option<&str>) -> bool {
+        self.name == name && self.value.as_deref() == value && self.secret.as_deref() == secret
+    }
 }
 
 /// The config path that a variable's name stands for: `EMQX_A__B` is `a.b`.

@@ -91,6 +91,13 @@ pub(crate) enum Change {
     Reread,
 }
 
+impl Crash {
+    /// Whether the variable's value is at fault, rather than its name.
+    pub(super) fn lies_in_value(self) -> bool {
+        !matches!(self, Self::IndexBelowOne | Self::IndexAfterGap { .. })
+    }
+}
+
 impl FaultKind {
     /// Whether a further setting, which the manifest may not show, could put it right.
     pub(crate) fn rests_on_absence(&self) -> bool {

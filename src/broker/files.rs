@@ -1,7 +1,8 @@
 //! The files that a config names, and those that the image holds.
 
-use super::Boot;
-use crate::hocon::{Node, Origin, Segment};
+use super::releases::WITHOUT_BASE_HOCON;
+use super::{Boot, Broker, Listener};
+use crate::hocon::{Node, Origin, Segment, Value};
 use crate::report::{Certainty, secrecy};
 
 pub(crate) const HOME: &str = "/opt/emqx";
@@ -18,6 +19,8 @@ pub(crate) enum FileUse {
     UnusedAuthorities,
     /// Users to import.
     Users,
+    /// API keys to import.
+    ApiKeys,
     /// A password given as `file://`.
     Secret,
 }
@@ -30,9 +33,27 @@ pub(crate) struct NamedFile {
     pub origin: Origin,
 }
 
+impl NamedFile {
+    /// The last step of its key, such as `certfile`.
+    pub(crate) fn setting(&self) -> &str {
+        self.key.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Another setting of the block that names it.
+    pub(crate) fn beside<'c>(&self, setting: &str, config: &'c Node) -> Option<&'c Node> {
+        self.key.rsplit_once('.')?.0.split('.').try_fold(config, Node::child)?.get(setting)
+    }
+}
+
+pub(crate) const MAIN_CONFIG: &str = "/opt/emqx/etc/emqx.conf";
+pub(crate) const BASE_CONFIG: &str = "/opt/emqx/etc/base.hocon";
+/// What was changed through the dashboard.
+pub(crate) const STORED_CONFIG: &str = "/opt/emqx/data/configs/cluster.hocon";
+pub(crate) const STOCK_ACL: &str = "/opt/emqx/etc/acl.conf";
+
 /// What an official image holds that a config may name.
 pub(crate) const IN_THE_IMAGE: [&str; 17] = [
-    "/opt/emqx/etc/acl.conf",
+    STOCK_ACL,
     "/opt/emqx/etc/auth-built-in-db-bootstrap.csv",
     "/opt/emqx/etc/certs/cacert.pem",
     "/opt/emqx/etc/certs/cert.pem",
@@ -51,6 +72,15 @@ pub(crate) const IN_THE_IMAGE: [&str; 17] = [
     "/run/secrets",
     "/opt/emqx/data/bootstrap_api_key",
 ];
+
+/// Whether the image has a file at a path.
+pub(crate) fn is_in_image(path: &str, broker: &Broker) -> Certainty {
+    match path {
+        BASE_CONFIG => Certainty::of(broker.is_in(WITHOUT_BASE_HOCON) == Certainty::Never),
+        MAIN_CONFIG | STOCK_ACL | "/opt/emqx/etc/vm.args" => Certainty::Always,
+        _ => Certainty::of(path.ends_with(".pem") && IN_THE_IMAGE.contains(&path)),
+    }
+}
 
 /// The files that a node's settings name, leaving out those of parts that are turned off.
 pub(crate) fn named_by(boot: &Boot) -> Vec<NamedFile> {
@@ -74,6 +104,38 @@ pub(crate) fn named_by(boot: &Boot) -> Vec<NamedFile> {
         files.retain(|file| !file.key.starts_with("dashboard.listeners.https."));
     }
     files
+}
+
+/// The files that a node opens because its config names no others.
+pub(crate) fn by_default(boot: &Boot) -> Vec<NamedFile> {
+    let file =
+        |key: String, path: &str, usage| NamedFile { key, path: path.into(), usage, origin: Origin::Default };
+    // Below what is unknown, anything may be set.
+    let is_unset = |block: Option<&Node>, dotted: &str| {
+        let descend = |node, step| if is_unknown(node) { Some(node) } else { node.get(step) };
+        block.and_then(|block| dotted.split('.').try_fold(block, descend)).is_none()
+    };
+    let mut files = Vec::new();
+    if is_unset(Some(&boot.config), "authorization.sources") {
+        files.push(file("authorization.sources.1.path".into(), STOCK_ACL, FileUse::Acl));
+    }
+    let is_secure =
+        |it: &&Listener| matches!(&*it.transport, "ssl" | "wss") && it.enabled == Certainty::Always;
+    for listener in boot.listeners.iter().filter(is_secure) {
+        for (setting, path) in [
+            ("ssl_options.certfile", "/opt/emqx/etc/certs/cert.pem"),
+            ("ssl_options.keyfile", "/opt/emqx/etc/certs/key.pem"),
+        ] {
+            if is_unset(listener.node(&boot.config), setting) {
+                files.push(file([&listener.key(), ".", setting].concat(), path, FileUse::Tls));
+            }
+        }
+    }
+    files
+}
+
+fn is_unknown(node: &Node) -> bool {
+    node.value == Value::Unknown
 }
 
 fn is_switched_on(block: &Node, path: &[Segment]) -> bool {
@@ -107,6 +169,7 @@ fn named_file(parent: &Node, path: &[Segment], text: &str, origin: Origin) -> Op
         (_, "password" | "secret" | "token", Some(file)) if file.starts_with('/') => (FileUse::Secret, file),
         ("authorization", "path", _) if word("type") == Some("file") => (FileUse::Acl, text),
         (_, "bootstrap_file", _) if word("backend") == Some("built_in_database") => (FileUse::Users, text),
+        ("api_key", "bootstrap_file", _) => (FileUse::ApiKeys, text),
         (_, "cacertfile", _) if word("verify") != Some("verify_peer") => (FileUse::UnusedAuthorities, text),
         (_, "certfile" | "keyfile" | "cacertfile", _) => (FileUse::Tls, text),
         _ => return None,
@@ -115,7 +178,7 @@ fn named_file(parent: &Node, path: &[Segment], text: &str, origin: Origin) -> Op
 }
 
 /// `None` if the path depends on a variable, or if the value is a file's content, which must never be shown.
-fn absolute(written: &str) -> Option<String> {
+pub(crate) fn absolute(written: &str) -> Option<String> {
     let path = written.replace("${EMQX_ETC_DIR}", "/opt/emqx/etc");
     if !secrecy::is_plain_path(&path) || path.contains("..") {
         return None;

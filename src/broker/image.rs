@@ -170,7 +170,7 @@ impl<'i> Reference<'i> {
         })
     }
 
-    fn named_edition(&self) -> Option<Edition> {
+    pub(super) fn named_edition(&self) -> Option<Edition> {
         let name = self.repository.rsplit('/').next()?;
         REPOSITORIES.iter().find(|(official, _)| *official == name).map(|&(_, edition)| edition)
     }

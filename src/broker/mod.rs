@@ -11,6 +11,7 @@ mod emqx4;
 mod env;
 mod fault;
 pub(crate) mod files;
+pub(crate) mod formats;
 mod image;
 mod listeners;
 mod lookup;
@@ -19,7 +20,10 @@ pub(crate) mod references;
 pub(crate) mod releases;
 pub(crate) mod rule_engine;
 mod schema;
+mod secrets;
 pub(crate) mod start_script;
+#[cfg_attr(not(feature = "manifest"), allow(dead_code, reason = "only files hold workloads"))]
+pub(crate) mod stock;
 mod suggest;
 #[cfg(test)]
 mod tests;

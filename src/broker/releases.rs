@@ -28,7 +28,7 @@ pub(crate) const WITHOUT_BASE_HOCON: Releases = Releases::up_to(v(5, 8, 3));
 /// A live update cannot be told to skip the roots that are read only at boot.
 pub(crate) const REFUSES_READ_ONLY_ROOTS: Releases = Releases::up_to(v(5, 6, ANY));
 /// What follows a second `:` in the file of API keys is a role.
-pub(crate) const READS_API_KEY_ROLES: Releases = Releases::since(v(5, 4, 0));
+pub(super) const READS_API_KEY_ROLES: Releases = Releases::since(v(5, 4, 0));
 
 // Listeners.
 /// A listener whose zone is not defined no longer falls back on the global settings.
@@ -49,6 +49,15 @@ pub(crate) const HAS_SECURITY_PROFILES: Releases = Releases::since(v(6, 2, 1));
 /// `EMQX_FEATURES` chooses which applications start.
 pub(super) const HAS_FEATURE_GATES: Releases = Releases::since(v(6, 3, 0));
 
+/// The dashboard's port is set in the stock `base.hocon`, and no longer in the stock `emqx.conf`.
+pub(super) const DASHBOARD_PORT_IN_BASE: &[Releases] = &[
+    Releases::between(v(6, 0, 3), v(6, 0, ANY)),
+    Releases::between(v(6, 1, 2), v(6, 1, ANY)),
+    Releases::since(v(6, 2, 1)),
+];
+/// A node that is not named by its address does not pass the config check under discovery by address records.
+pub(crate) const REFUSES_NAMES_UNLIKE_RECORDS: Releases = Releases::since(v(5, 6, 0));
+
 // Upgrades, each from some releases to some others.
 pub(crate) type Upgrade = (Releases, Releases);
 /// The old routing table is gone.
@@ -68,6 +77,33 @@ pub(crate) const REHASHES_API_KEYS: Upgrade = (Releases::up_to(v(6, 2, ANY)), Re
 // Authentication.
 /// Neither the API nor a file can add users to the built-in database of a listener's own authenticator.
 pub(crate) const HIDES_LISTENER_USERS: Releases = Releases::between(v(5, 1, 0), v(5, 7, 1));
+
+// The ACL file.
+/// An action may have options.
+pub(super) const ACL_ACTION_OPTIONS: Releases = Releases::since(v(5, 1, 2));
+pub(super) const ACL_CLIENT_ATTRIBUTES: Releases = Releases::since(v(5, 8, 5));
+/// A rule may ask for a zone or a listener, and an atom may stand for a text.
+pub(super) const ACL_ZONES_AND_ATOMS: Releases = Releases::since(v(5, 9, 0));
+/// The atom `all` may stand for the list of topics.
+pub(super) const ACL_ALL_TOPICS: &[Releases] = &[
+    Releases::between(v(5, 8, 9), v(5, 8, ANY)),
+    Releases::between(v(5, 9, 2), v(5, 9, ANY)),
+    Releases::since(v(5, 10, 1)),
+];
+pub(super) const ACL_TOPIC_PLACEHOLDERS: &[Placeholders] = &[
+    (&["username", "clientid"], Releases::ALL),
+    ATTRIBUTES,
+    (&["cert_common_name"], Releases::since(v(5, 8, 1))),
+    ZONE,
+];
+
+// The files of users and of API keys.
+/// A row of users is cut at spaces as well as at commas, and its empty fields vanish.
+pub(super) const CUTS_USERS_AT_SPACES: Releases = Releases::up_to(v(6, 0, ANY));
+/// An empty line among the API keys is a fault.
+pub(super) const REFUSES_EMPTY_KEY_LINES: Releases = Releases::up_to(v(5, 5, ANY));
+/// A fault among the API keys stops the boot. Later, the rest of the file is not read.
+pub(crate) const STOPS_AT_BAD_API_KEYS: Releases = Releases::up_to(v(5, 7, 1));
 
 // Joining a cluster.
 /// A core writes an archive to its working directory when a peer joins.
@@ -183,7 +219,7 @@ pub(super) const WITHOUT_EVALUATION_LICENSE: Builds = Builds::before(v(5, 9, 0))
 
 // Checking the whole config.
 /// The node's name must suit the way in which peers are discovered.
-pub(super) const CHECKS_NODE_NAME: Builds = Builds::since(v(5, 6, 0));
+pub(super) const CHECKS_NODE_NAME: Builds = Builds::since(REFUSES_NAMES_UNLIKE_RECORDS.first);
 /// Later releases have this check as a validator of every list of authenticators.
 pub(super) const CHECKS_AUTHENTICATORS_AT_ROOT: Builds = Builds::before(v(5, 3, 0));
 /// Durable sessions in a cluster cannot use the `builtin_local` backend.

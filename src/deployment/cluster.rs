@@ -4,15 +4,16 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::node::InContainer;
-use super::reuse::Start;
-use super::{BrokerNode, BrokerPods, Deployment, Reuse};
+use super::reuse::{Given, Start};
+use super::{BrokerNode, BrokerPods, Deployment, Reuse, named};
 use crate::broker::{Broker, Config};
-use crate::kubernetes::Variable;
+use crate::kubernetes::{Context, Environment, Variable};
 use crate::operator::parser::Fault;
 use crate::operator::{
-    self, ConfigUpdate, DashboardPort, Delivery, ListenerPorts, Operator, PodSet, changes,
+    self, ConfigUpdate, DashboardPort, Delivery, ListenerPorts, Operator, PodSet, changes, releases,
 };
-use crate::resource::{Emqx, Role, ServiceKind};
+use crate::report::Certainty;
+use crate::resource::{ApiVersion, Emqx, Role, ServiceKind};
 use crate::settings::Settings;
 
 pub(crate) struct Cluster<'a> {
@@ -34,6 +35,7 @@ impl<'a> Cluster<'a> {
         emqx: Emqx<'a>,
         stored: Option<Emqx<'a>>,
         settings: &'a Settings,
+        context: &'a Context,
         reuse: &Reuse,
     ) -> Self {
         let operator = Operator::of(emqx.api, settings);
@@ -52,7 +54,7 @@ impl<'a> Cluster<'a> {
         };
         let sets = Role::BOTH
             .into_iter()
-            .filter_map(|role| operator::pod_set(&emqx, role, operator, &dashboard_ports));
+            .filter_map(|role| operator::pod_set(&emqx, role, operator, &dashboard_ports, context));
         // A set is large, and each page of memory that a fresh instance touches costs it a fault.
         let mut pods = Vec::with_capacity(1 + usize::from(emqx.template(Role::Replicant).is_written()));
         pods.extend(sets.map(|set| starter.start(set)));
@@ -64,7 +66,24 @@ impl<'a> Cluster<'a> {
         let services = [(ServiceKind::Listeners, listeners), (ServiceKind::Dashboard, dashboard)];
         let services = services.into_iter().filter_map(|(kind, service)| Some((kind, service?))).collect();
         Self {
-            deployment: Deployment { broker, config, pods, idle_pods, services },
+            deployment: Deployment {
+                image: emqx.image.clone(),
+                is_image_forgotten: match emqx.api {
+                    ApiVersion::V2alpha1 => !emqx.image.is_set,
+                    // Later CRDs require the field, but not `spec`. Some operators crash on that first.
+                    _ => !emqx.has_spec() && !operator.is(releases::PANICS_ON_TEMPLATE_WITHOUT_SPEC),
+                },
+                stored_image: stored.as_ref().map(|stored| stored.image.value),
+                references: if context.is_empty() { Vec::new() } else { named::references(&emqx, &pods) },
+                api_keys: emqx.api_keys().unwrap_or_default(),
+                is_clustered: Certainty::Always,
+                settings,
+                broker,
+                config,
+                pods,
+                idle_pods,
+                services,
+            },
             listener_ports: listener_ports.unwrap_or_default(),
             config_update: OnceCell::new(),
             emqx,
@@ -125,8 +144,7 @@ impl Starter<'_> {
         &mut self,
         PodSet { role, replicas, pod, env, is_persistent }: PodSet<'a>,
     ) -> BrokerPods<'a> {
-        let is_brokers = |position: &usize| env.variables[*position].name.starts_with("EMQX_");
-        let positions: Vec<usize> = (0..env.variables.len()).filter(is_brokers).collect();
+        let positions = brokers_variables(&env);
         let variables = positions.iter().map(|&position| as_read_by_broker(&env.variables[position]));
         let budget = self.previous.as_ref().map_or(self.config.budget, |previous| previous.budget_after);
         let start = match self.previous.take() {
@@ -147,9 +165,14 @@ impl Starter<'_> {
     }
 }
 
+/// The positions of the variables that the broker reads.
+pub(super) fn brokers_variables(env: &Environment) -> Vec<usize> {
+    (0..env.variables.len()).filter(|&position| env.variables[position].name.starts_with("EMQX_")).collect()
+}
+
 /// The role that the operator gives a node bears on nothing else in its start. Without it, both roles can share one.
-fn as_read_by_broker<'v>(variable: &'v Variable) -> (&'v str, Option<&'v str>) {
+pub(super) fn as_read_by_broker<'v>(variable: &'v Variable) -> Given<'v> {
     let is_role =
-        variable.entry.is_none() && matches!(variable.name, "EMQX_NODE__ROLE" | "EMQX_NODE__DB_ROLE");
-    (variable.name, variable.value.as_deref().filter(|_| !is_role))
+        variable.entry.is_none() && matches!(&*variable.name, "EMQX_NODE__ROLE" | "EMQX_NODE__DB_ROLE");
+    (&variable.name, variable.value.as_deref().filter(|_| !is_role), variable.secret_value())
 }

@@ -4,24 +4,39 @@
 //! has sets of those and their Services; and a [`Cluster`] is the deployment that an operator makes of a resource.
 
 mod cluster;
+mod named;
 mod node;
 mod pods;
 mod reuse;
 mod services;
+#[cfg_attr(not(feature = "manifest"), allow(dead_code, reason = "only files hold workloads"))]
+pub(crate) mod workload;
 
 use std::rc::Rc;
 
 pub(crate) use cluster::Cluster;
+#[cfg(feature = "manifest")]
+pub(crate) use named::MADE_BY_OPERATOR;
+pub(crate) use named::named_by;
 pub(crate) use node::{BrokerNode, Place};
 pub(crate) use pods::{BrokerPods, Files};
 pub(crate) use reuse::Reuse;
 pub(crate) use services::Route;
+pub(crate) use workload::Workload;
 
 use crate::broker::{Broker, Config};
-use crate::kubernetes::Service;
-use crate::resource::{Role, ServiceKind};
+use crate::kubernetes::{Context, Reference, Service, Text};
+use crate::report::Certainty;
+use crate::resource::{ApiKey, Role, ServiceKind};
+use crate::settings::Settings;
 
 pub(crate) struct Deployment<'a> {
+    pub image: Text<'a>,
+    /// It has no image, and is accepted and acted on all the same.
+    pub is_image_forgotten: bool,
+    /// On an update, the stored image if that is known.
+    pub stored_image: Option<Option<&'a str>>,
+    pub settings: &'a Settings,
     pub broker: Broker,
     /// The config that all its pods share.
     pub config: Rc<Config>,
@@ -29,7 +44,13 @@ pub(crate) struct Deployment<'a> {
     pub pods: Vec<BrokerPods<'a>>,
     /// A set of no replicants, which the API server can refuse all the same.
     pub idle_pods: Option<BrokerPods<'a>>,
+    /// Those that the operator is to give the broker.
+    pub api_keys: Vec<ApiKey<'a>>,
+    /// Whether its nodes look for each other.
+    pub is_clustered: Certainty,
     services: Vec<(ServiceKind, Service<'a>)>,
+    /// Empty if nothing is known of any other object.
+    references: Vec<Reference<'a>>,
 }
 
 impl<'a> Deployment<'a> {
@@ -50,13 +71,22 @@ impl<'a> Deployment<'a> {
         self.pods.iter().chain(&self.idle_pods)
     }
 
+    pub(crate) fn context(&self) -> &'a Context {
+        self.cores().pod.context
+    }
+
+    /// Where its pods, or whatever makes them, name other objects.
+    pub(crate) fn references(&self) -> &[Reference<'a>] {
+        &self.references
+    }
+
     /// The pods that clients reach.
     pub(crate) fn serving(&self) -> &BrokerPods<'a> {
         self.replicants().unwrap_or(self.cores())
     }
 
     /// The files that some of its pods have.
-    pub(crate) fn files_of(&self, pods: &BrokerPods<'a>) -> Files<'a> {
+    pub(crate) fn files_of<'p>(&self, pods: &'p BrokerPods<'p>) -> Files<'p> {
         pods.files(self.cores().is_persistent)
     }
 

@@ -87,20 +87,25 @@ impl<'a> BrokerNode<'a> {
         container.env.variables.get(*container.positions.get(index)?)?.entry.as_ref()
     }
 
-    /// Where a node of its config was set. In a pod, `None` if the pod's maker or the broker set it.
+    /// Whether a source that is not in view may replace what was set there.
+    pub(crate) fn may_be_replaced(&self, origin: Origin) -> bool {
+        let (Some(container), Origin::Variable(index)) = (&self.container, origin) else { return false };
+        container.env.variables[container.positions[index]].may_be_replaced
+    }
+
+    /// Where a node of its config was set. Under an operator, `None` if the operator or the broker set it.
     pub(crate) fn place(&self, origin: Origin) -> Option<Place> {
+        let variable = |index: usize, field: Field| {
+            Some(Place { field, span: None, variable: Some(self.variables.get(index)?.name.clone()) })
+        };
         match origin {
             Origin::Text { key, .. } => Some(Place { span: Some(key), ..self.config_place() }),
             Origin::Json => Some(self.config_place()),
-            Origin::Variable(index) => {
-                let field = if self.container.is_some() {
-                    self.entry(index)?.field().clone()
-                } else {
-                    Field::default()
-                };
-                Some(Place { field, span: None, variable: Some(self.variables.get(index)?.name.clone()) })
+            Origin::Variable(index) if self.container.is_none() => variable(index, Field::default()),
+            Origin::Variable(index) if let Some(entry) = self.entry(index) => {
+                variable(index, entry.field().clone())
             }
-            Origin::Default => self.container.is_none().then(|| self.config_place()),
+            Origin::Variable(_) | Origin::Default => self.operator().is_none().then(|| self.config_place()),
         }
     }
 

@@ -8,13 +8,15 @@ use super::BrokerNode;
 use super::services::socket;
 use crate::broker::files::{self, DATA_DIR, FileUse, IN_THE_IMAGE, NamedFile};
 use crate::broker::{Bind, DISTRIBUTION_PORT, Listener};
-use crate::hocon::Node;
-use crate::kubernetes::{EnvEntry, Environment, MountedFiles, Pod, Variable, is_within};
-use crate::report::Certainty;
+use crate::hocon::{Node, Origin};
+use crate::kubernetes::{
+    Container, EnvEntry, Environment, File, Mounted, MountedFiles, Neighbour, Pod, Variable, is_within,
+};
+use crate::report::{Certainty, Fingerprint};
 use crate::resource::Role;
 
 /// Mounts that give the broker settings beside its config.
-const FURTHER_CONFIG: [&str; 2] = ["/opt/emqx/etc/base.hocon", "/opt/emqx/data/configs/cluster.hocon"];
+const FURTHER_CONFIG: [&str; 2] = [files::BASE_CONFIG, files::STORED_CONFIG];
 
 pub(crate) struct BrokerPods<'a> {
     pub role: Role,
@@ -48,10 +50,7 @@ impl<'a> BrokerPods<'a> {
         is_persistent: bool,
         mut node: BrokerNode<'a>,
     ) -> Self {
-        let is_stock = |word: &str| {
-            matches!(word.rsplit('/').next(), Some("docker-entrypoint.sh" | "emqx" | "foreground"))
-        };
-        let has_own_start = pod.main.command_words().any(|word| !word.is_some_and(is_stock));
+        let has_own_start = has_own_start(&pod.main);
         let mut mounted = pod.main.mounts.iter().filter_map(|mount| mount.path());
         node.has_unseen_settings |= has_own_start || mounted.any(|path| FURTHER_CONFIG.contains(&path));
         Self {
@@ -126,12 +125,59 @@ impl<'a> BrokerPods<'a> {
     /// The files that its broker opens. Only one node has to import the users.
     pub(crate) fn named_files(&self) -> Vec<NamedFile> {
         let mut named = files::named_by(&self.node.boot);
-        named.retain(|file| file.usage != FileUse::Users || self.role == Role::Core);
+        named.retain(|file| match file.usage {
+            FileUse::Users => self.role == Role::Core,
+            FileUse::ApiKeys => self.node.operator().is_none(),
+            _ => true,
+        });
         named
     }
 
+    /// The same, and those that it opens because it is told of no others.
+    pub(crate) fn files_opened(&self) -> Vec<NamedFile> {
+        let mut named = self.named_files();
+        named.append(&mut files::by_default(&self.node.boot));
+        named
+    }
+
+    /// As a message names them.
+    pub(crate) fn name(&self) -> &'static str {
+        match self.role {
+            _ if self.node.operator().is_none() => "pods",
+            Role::Core => "core pods",
+            Role::Replicant => "replicant pods",
+        }
+    }
+
+    /// The files of some kind that it opens and that are in view, each once.
+    pub(crate) fn files_in_view(&self, is_wanted: fn(FileUse) -> bool) -> Vec<(NamedFile, File<'_>)> {
+        if self.pod.context.is_empty() || self.config().is_none() {
+            return Vec::new();
+        }
+        let (mounted, mut seen) = (MountedFiles::of(&self.pod), BTreeMap::new());
+        let mut in_view = Vec::new();
+        for named in self.files_opened().into_iter().filter(|named| is_wanted(named.usage)) {
+            if let Some(Mounted::File(file)) = mounted.at(&named.path) {
+                let use_of_it = Fingerprint::of((file.neighbour.holder.id, &file.entry.key, named.setting()));
+                if seen.insert(use_of_it, in_view.len()).is_none() {
+                    in_view.push((named, file));
+                }
+            }
+        }
+        in_view
+    }
+
+    /// How sure it is that the broker opens a file. A default may give way to a setting that is not shown.
+    pub(crate) fn opens(&self, file: &NamedFile) -> Certainty {
+        if file.origin == Origin::Default && self.node.may_have_other_settings() {
+            Certainty::Maybe
+        } else {
+            Certainty::Always
+        }
+    }
+
     /// `keeps_data` tells whether any pod of the deployment does, from which the others copy.
-    pub(super) fn files(&self, keeps_data: bool) -> Files<'a> {
+    pub(super) fn files(&self, keeps_data: bool) -> Files<'_> {
         let is_running = self.node.container.as_ref().is_some_and(|container| container.is_running);
         Files {
             mounted: MountedFiles::of(&self.pod),
@@ -145,6 +191,12 @@ impl<'a> BrokerPods<'a> {
     }
 }
 
+pub(super) fn has_own_start(container: &Container) -> bool {
+    let is_stock =
+        |word: &str| matches!(word.rsplit('/').next(), Some("docker-entrypoint.sh" | "emqx" | "foreground"));
+    container.command_words().any(|word| !word.is_some_and(is_stock))
+}
+
 /// The files that the broker's container has.
 pub(crate) struct Files<'a> {
     mounted: MountedFiles<'a>,
@@ -152,11 +204,16 @@ pub(crate) struct Files<'a> {
     data_may_be_stored: bool,
 }
 
-impl Files<'_> {
+impl<'a> Files<'a> {
+    /// The object that is mounted where a file should be, and has no key for it.
+    pub(crate) fn object_without(&self, path: &str) -> Option<&'a Neighbour> {
+        if let Mounted::Nothing(object) = self.mounted.at(path)? { object } else { None }
+    }
+
     /// How sure it is that one is missing.
     pub(crate) fn lack(&self, path: &str) -> Certainty {
-        match self.mounted.may_provide(path) {
-            Some(may_be_there) => Certainty::of(!may_be_there),
+        match self.mounted.at(path) {
+            Some(mounted) => Certainty::of(matches!(mounted, Mounted::Nothing(_))),
             None if IN_THE_IMAGE.iter().any(|stock| is_within(path, stock)) => Certainty::Never,
             None if self.may_be_made || self.data_may_be_stored && is_within(path, DATA_DIR) => {
                 Certainty::Maybe

@@ -12,6 +12,9 @@ use crate::resource::Emqx;
 /// Two roles, in two revisions.
 const MOST_STARTS_KEPT: usize = 4;
 
+/// A variable's name, its value if that may be shown, and its value if that is a Secret's.
+pub(super) type Given<'v> = (&'v str, Option<&'v str>, Option<&'v str>);
+
 /// What a broker makes of one config and these variables.
 #[derive(Clone)]
 pub(super) struct Start {
@@ -36,13 +39,9 @@ impl Start {
         Self { variables, boot: Rc::new(boot), budget_before: budget, budget_after }
     }
 
-    pub(super) fn has_variables<'v>(
-        &self,
-        mut variables: impl Iterator<Item = (&'v str, Option<&'v str>)>,
-    ) -> bool {
+    pub(super) fn has_variables<'v>(&self, mut variables: impl Iterator<Item = Given<'v>>) -> bool {
         let mut own = self.variables.iter();
-        variables
-            .all(|(name, value)| own.next().is_some_and(|it| it.name == name && it.value.as_deref() == value))
+        variables.all(|(name, value, secret)| own.next().is_some_and(|it| it.is(name, value, secret)))
             && own.next().is_none()
     }
 }
@@ -68,7 +67,7 @@ impl Reuse {
     pub(super) fn start<'v>(
         &self,
         broker: &Broker,
-        variables: impl Iterator<Item = (&'v str, Option<&'v str>)> + Clone,
+        variables: impl Iterator<Item = Given<'v>> + Clone,
         budget: Budget,
     ) -> Start {
         let mut starts = self.starts.borrow_mut();
@@ -77,8 +76,7 @@ impl Reuse {
         {
             return kept.clone();
         }
-        let owned =
-            variables.map(|(name, value)| Variable { name: name.into(), value: value.map(String::from) });
+        let owned = variables.map(|(name, value, secret)| Variable::new(name, value, secret));
         let file = self.delivery.borrow().as_ref().and_then(|delivery| delivery.file());
         let start = Start::new(broker, file, owned.collect::<Vec<_>>().into(), budget);
         starts.truncate(MOST_STARTS_KEPT - 1);

@@ -32,6 +32,9 @@ pub(super) const REQUEST: Selection = Fields(&[
     ("object", OBJECT),
     ("oldObject", OBJECT),
 ]);
+/// Where the request's object is, which only look-ups need.
+pub(super) const ADDRESS: Selection =
+    Fields(&[("request", Fields(&[("namespace", Whole), ("resource", Whole)]))]);
 /// What a defaulted `spec` is put back into.
 #[cfg(feature = "kubewarden")]
 pub(super) const OBJECT_BUT_SPEC: Selection =

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::validation::{self, PodFault};
-use super::{Claim, Container, ContainerKeys, ContainerKind, Metadata, Part, Volume, part};
+use super::{Claim, Container, ContainerKeys, ContainerKind, Context, Metadata, Part, Volume, part};
 use crate::report::{Field, Finding, Shown};
 
 /// The keys that a custom resource may name differently than a pod does.
@@ -56,13 +56,18 @@ pub(crate) struct Pod<'a> {
     pub volumes: Vec<Volume<'a>>,
     /// The claim for its data, if its maker takes one.
     pub claim: Option<Claim<'a>>,
+    /// A StatefulSet's, each with the name of its volume.
+    pub claim_templates: Vec<(Option<&'a str>, Claim<'a>)>,
     pub supplied: Supplied,
+    /// What is known of the objects that it names.
+    pub context: &'a Context,
     /// False for a set of no pods, which only the API server sees.
     pub is_started: bool,
     pub(crate) spec_part: Part<'a>,
     /// Fields that a maker may take from elsewhere, or leave out.
     pub(crate) account_part: Option<Part<'a>>,
     pub(crate) pull_policy_part: Option<Part<'a>>,
+    pub(crate) pull_secrets_part: Option<Part<'a>>,
     pub(crate) spread_part: Option<Part<'a>>,
     faults: OnceCell<Vec<(PodFault, Finding)>>,
 }
@@ -88,10 +93,13 @@ impl<'a> Pod<'a> {
                 .collect(),
             volumes: spec.list(keys.volumes).into_iter().map(Volume).collect(),
             claim: None,
+            claim_templates: Vec::new(),
             supplied,
+            context: Context::NONE,
             is_started: true,
             account_part: None,
             pull_policy_part: None,
+            pull_secrets_part: None,
             spread_part: spec.find("topologySpreadConstraints"),
             spec_part: spec,
             faults: OnceCell::new(),

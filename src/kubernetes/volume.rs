@@ -1,10 +1,8 @@
-//! Volumes, mounts and claims, and the files that they put into a container.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Volumes, mounts and claims.
 
 use serde_json::{Value, json};
 
-use super::{Part, Pod, Text, may_be_the_same, part, same_meaning};
+use super::{Part, Text, may_be_the_same, part, same_meaning};
 use crate::report::Field;
 
 /// Whether `path` is `directory`, or lies below it.
@@ -70,19 +68,13 @@ impl<'a> Volume<'a> {
     }
 
     /// Whether it is a ConfigMap, a Secret or the like: never writable, and holding only its own keys.
-    fn is_projection(&self) -> bool {
+    pub(super) fn is_projection(&self) -> bool {
         ["configMap", "secret", "projected", "downwardAPI"].iter().any(|source| self.0.has(source))
     }
 
-    /// The files of a ConfigMap or a Secret, if it lists them all by name.
-    fn listed_files(&self) -> Option<BTreeSet<&'a str>> {
-        let items =
-            ["configMap", "secret"].iter().find_map(|source| self.0.json[source]["items"].as_array())?;
-        let mut files = BTreeSet::new();
-        for item in items {
-            files.insert(item["path"].as_str().filter(|path| !path.contains('$'))?.trim_start_matches("./"));
-        }
-        (!files.is_empty()).then_some(files)
+    /// The volume itself, or the sources of a projected one.
+    pub(super) fn sources(&self) -> Vec<Part<'a>> {
+        self.0.find("projected").map_or_else(|| vec![self.0.clone()], |projected| projected.list("sources"))
     }
 }
 
@@ -107,69 +99,17 @@ impl<'a> Mount<'a> {
         part::is_empty(&self.0.json["subPath"]) && !self.0.has("subPathExpr")
     }
 
+    /// The part of the volume that it mounts, which is empty for the whole. `None` if that is not known.
+    pub(crate) fn sub_path(&self) -> Option<&'a str> {
+        if self.is_of_whole_volume() { Some("") } else { self.known("subPath").filter(|it| !it.is_empty()) }
+    }
+
     pub(crate) fn is_marked_read_only(&self) -> bool {
         self.0.json["readOnly"] == true
     }
 
     fn known(&self, key: &str) -> Option<&'a str> {
         self.0.json[key].as_str().filter(|text| !self.0.reading.is_left_to_flux(text))
-    }
-}
-
-/// What a pod's main container has mounted, for looking up many files.
-pub(crate) struct MountedFiles<'a> {
-    /// By directory, without its outer slashes: the volume, if it is mounted whole.
-    by_directory: BTreeMap<&'a str, Option<&'a str>>,
-    has_unknown_directory: bool,
-    /// Each ConfigMap, Secret or the like, with its files if it lists them.
-    projections: BTreeMap<&'a str, Option<BTreeSet<&'a str>>>,
-}
-
-impl<'a> MountedFiles<'a> {
-    pub(crate) fn of(pod: &Pod<'a>) -> Self {
-        let mut files = Self {
-            by_directory: BTreeMap::new(),
-            has_unknown_directory: false,
-            projections: BTreeMap::new(),
-        };
-        // Of two with one name or path, the first counts.
-        for mount in pod.main.mounts.iter().rev() {
-            let volume = mount.volume().filter(|_| mount.is_of_whole_volume());
-            match mount.path() {
-                Some(path) => drop(files.by_directory.insert(path.trim_matches('/'), volume)),
-                None => files.has_unknown_directory = true,
-            }
-        }
-        for volume in pod.volumes.iter().rev().filter(|volume| volume.is_projection()) {
-            files
-                .projections
-                .extend(volume.0.json["name"].as_str().map(|name| (name, volume.listed_files())));
-        }
-        files
-    }
-
-    /// Whether a mount may provide a file. `None` if no mount covers its path.
-    pub(crate) fn may_provide(&self, path: &str) -> Option<bool> {
-        let mut ends = [path.len()].into_iter().chain(path.rmatch_indices('/').map(|(at, _)| at));
-        let innermost =
-            ends.find_map(|end| Some((self.by_directory.get(path[..end].trim_matches('/'))?, &path[end..])));
-        match innermost {
-            _ if self.has_unknown_directory => Some(true),
-            Some((volume, rest)) => {
-                Some(!volume.is_some_and(|it| self.leaves_out(it, rest.trim_start_matches('/'))))
-            }
-            None => None,
-        }
-    }
-
-    /// Whether a volume lists its files, and this one is not among them.
-    pub(crate) fn leaves_out(&self, volume: &str, file: &str) -> bool {
-        self.projections.get(volume).and_then(Option::as_ref).is_some_and(|files| !files.contains(file))
-    }
-
-    /// Whether a mount is of a ConfigMap, a Secret or the like.
-    pub(crate) fn is_projection(&self, mount: &Mount) -> bool {
-        mount.0.json["name"].as_str().is_some_and(|volume| self.projections.contains_key(volume))
     }
 }
 

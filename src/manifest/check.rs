@@ -5,10 +5,15 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::input::{PodIdentity, Seeker};
 use super::locate::Locator;
-use super::{Identity, Resource, Source, Stored, Upgrade, consequences, crd, duplicates, flux_placeholders};
-use crate::admission::{self, FileFindings, Subject, Verdict};
-use crate::kubernetes::Reading;
+use super::{
+    Identity, Input, Resource, Source, Stored, Upgrade, chart_values, consequences, crd, duplicates,
+    flux_placeholders,
+};
+use crate::admission::{self, FileFindings, Neighbourhood, Subject, Verdict};
+use crate::deployment::{Workload, named_by};
+use crate::kubernetes::{Context, Controller, Reading};
 use crate::report::{AppliedFix, Finding, Severity};
 use crate::resource::flux::count_left_to_flux;
 use crate::rules::fields::UNSERVED_API_VERSION;
@@ -23,6 +28,8 @@ pub(crate) struct Checker {
     /// Report only what this would newly break.
     pub upgrade: Option<Upgrade>,
     pub old: Stored,
+    /// Everything that a resource names must be in the input.
+    pub is_self_contained: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -53,6 +60,9 @@ pub(crate) struct Unchecked {
     /// No rule covers the API version, or the whole `spec` is unknown.
     #[serde(rename = "notJudged", skip_serializing_if = "std::ops::Not::not")]
     pub is_whole_resource: bool,
+    /// A workload mounts a config file that is not in the input, or is in a Secret.
+    #[serde(rename = "configUnseen", skip_serializing_if = "std::ops::Not::not")]
+    pub is_config: bool,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -73,17 +83,81 @@ impl Checker {
         Unchecked {
             values: count_left_to_flux(object, self.reading()),
             is_whole_resource: crate::resource::Resource::of(object, self.reading()).is_none()
+                && Controller::of(object, self.reading()).is_none()
                 || has_unknown_spec(object, self.reading()),
+            is_config: false,
         }
     }
 
-    pub(crate) fn check(&self, source: &Source, resource: &Resource) -> Report {
+    /// Whether it is judged: an EMQX, a Rebalance, or a workload that runs a broker.
+    pub(crate) fn is_subject(&self, object: &Resource) -> bool {
+        let runs_broker = |json: Value| {
+            let controller = Controller::of(&json, self.reading());
+            // A pod that a controller made is judged as that one.
+            json["metadata"]["ownerReferences"].is_null()
+                && controller.is_some_and(|it| Workload::runs_broker(&it, &self.settings))
+        };
+        object.is_ours() || object.is_controller() && runs_broker(object.to_json())
+    }
+
+    /// What an input holds of the objects around a resource. `fallback` has those that it does not mention.
+    pub(super) fn neighbours(
+        &self,
+        object: &Value,
+        seeker: &Seeker,
+        input: &Input,
+        fallback: Option<&Input>,
+    ) -> Neighbourhood {
+        if let Some(controller) = Controller::of(object, self.reading()) {
+            let names = Workload::named_by(&controller, &self.settings).unwrap_or_default();
+            return input.neighbourhood(&names, Some(&PodIdentity::of(&controller)), seeker, fallback);
+        }
+        if [Some(input), fallback].into_iter().flatten().all(Input::has_nothing_to_say) {
+            return Neighbourhood::default();
+        }
+        let names = crate::resource::Resource::of(object, self.reading()).map(|it| named_by(&it));
+        input.neighbourhood(&names.unwrap_or_default(), None, seeker, fallback)
+    }
+
+    pub(super) fn seeker<'s>(&self, source: &'s Source, identity: &'s Identity) -> Seeker<'s> {
+        let namespace = identity.namespace.as_deref().filter(|it| !self.reading().is_left_to_flux(it));
+        Seeker { source, identity, namespace }
+    }
+
+    /// The model of a workload among the nearest of its neighbours.
+    pub(super) fn workload<'w>(
+        &'w self,
+        object: &'w Value,
+        neighbours: &'w Neighbourhood,
+    ) -> Option<Workload<'w>> {
+        let context = neighbours.variants.first().map_or(Context::NONE, |variant| &variant.context);
+        Workload::new(Controller::of(object, self.reading())?, None, &self.settings, context)
+    }
+
+    /// `input` has the other objects of the run, and `old_input` those beside the stored resources.
+    pub(crate) fn check(
+        &self,
+        source: &Source,
+        resource: &Resource,
+        input: &Input,
+        old_input: &Input,
+    ) -> Report {
         let identity = resource.identity();
         let old = self.stored(source, &identity);
         let object = resource.to_json();
         let mut unchecked = self.unchecked(&object);
+        let seeker = self.seeker(source, &identity);
+        let neighbours = &self.neighbours(&object, &seeker, input, None);
+        let stored_neighbours = old.map(|old| self.neighbours(old, &seeker, old_input, Some(input)));
+        // In the preview of an upgrade, the stored resource is this one.
+        let old_neighbours = stored_neighbours.as_ref().unwrap_or(neighbours);
+        let is_patch =
+            source.is_patch || Controller::of(&object, self.reading()).is_some_and(|it| it.is_fragment());
+        unchecked.is_config =
+            !is_patch && self.workload(&object, neighbours).is_some_and(|it| it.has_unseen_config);
         let judge = |object: Value, old: Option<&Value>, settings: &Settings| {
-            Case { source, resource, settings, reading: self.reading() }.judge(object, old)
+            Case { source, resource, settings, reading: self.reading(), is_patch, neighbours, old_neighbours }
+                .judge(object, old)
         };
         let (mut findings, defaults) = match &self.upgrade {
             Some(upgrade) => (upgrade.newly_broken(object, &self.settings, judge), Vec::new()),
@@ -99,13 +173,15 @@ impl Checker {
         }
         admission::both_templates::merge(&mut findings);
         let mut locator = Locator::new(source, resource.node);
-        findings.iter_mut().for_each(|finding| locator.place(finding));
+        for finding in &mut findings {
+            input.place(finding).unwrap_or_else(|| locator.place(finding));
+        }
         let allowed = findings.iter().all(|finding| finding.severity != Severity::Error);
         // One that is refused for its type has its verdict.
         unchecked.is_whole_resource &= allowed;
         Report {
             identity,
-            is_patch: source.is_patch,
+            is_patch,
             allowed,
             findings,
             defaults,
@@ -133,24 +209,47 @@ struct Case<'c> {
     resource: &'c Resource<'c>,
     settings: &'c Settings,
     reading: Reading,
+    is_patch: bool,
+    neighbours: &'c Neighbourhood,
+    old_neighbours: &'c Neighbourhood,
 }
 
 impl Case<'_> {
-    fn judge(&self, mut object: Value, old: Option<&Value>) -> Verdict {
+    fn subject<'s>(&'s self, object: &'s Value, old: Option<&'s Value>) -> Subject<'s> {
+        Subject {
+            is_fragment: self.is_patch || has_unknown_spec(object, self.reading),
+            neighbours: self.neighbours,
+            old_neighbours: self.old_neighbours,
+            ..Subject::new(object, old, self.reading)
+        }
+    }
+
+    fn judge(&self, object: Value, old: Option<&Value>) -> Verdict {
+        if self.resource.is_ours() {
+            return self.judge_custom_resource(object, old);
+        }
+        // Admission is not asked about a workload, and so gives it no defaults.
+        let settings = Settings { mutate: false, ..self.settings.clone() };
+        let mut verdict = admission::judge(self.subject(&object, old), &settings, FileFindings::default());
+        chart_values::name_values(&mut verdict.findings, &object);
+        verdict
+    }
+
+    fn judge_custom_resource(&self, mut object: Value, old: Option<&Value>) -> Verdict {
         let mut old = old.cloned();
         let mut of_old =
             old.as_mut().map(|old| crd::check_and_prune(old, self.settings).findings).unwrap_or_default();
         // An API version that is gone stops even an unchanged file.
         of_old.retain(|finding| finding.rule != UNSERVED_API_VERSION);
         let prune_and_judge = |object: &mut Value| {
-            let is_fragment = self.source.is_patch || has_unknown_spec(object, self.reading);
+            let is_fragment = self.is_patch || has_unknown_spec(object, self.reading);
             let check = if is_fragment { crd::check_and_prune_patch } else { crd::check_and_prune };
             let crd::Faults { mut findings, intended } = check(object, self.settings);
             findings.extend(duplicates::find(self.source, self.resource.node, object));
             if self.reading == Reading::FluxFile {
                 findings.extend(flux_placeholders::find(object));
             }
-            let subject = Subject { object, old: old.as_ref(), reading: self.reading, is_fragment };
+            let subject = self.subject(object, old.as_ref());
             (
                 admission::judge(
                     subject,

@@ -109,11 +109,10 @@ impl Checker {
         let (mut wanted, mut fixes) = (None, Vec::new());
         for resource in document.resources() {
             let (identity, offset) = (resource.identity(), resource.node.span.start());
+            let object = resource.to_json();
             let subject = Subject {
-                object: &resource.to_json(),
-                old: self.stored(source, &identity),
-                reading: self.reading(),
                 is_fragment: source.is_patch,
+                ..Subject::new(&object, self.stored(source, &identity), self.reading())
             };
             let (mended, applied) = admission::fix(subject, settings);
             if !applied.is_empty()

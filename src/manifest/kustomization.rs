@@ -1,16 +1,22 @@
-//! Which files a kustomization lists as patches.
+//! Which files a kustomization lists as patches, and which objects it makes or changes.
 
+use super::Source;
 use super::yaml::Node;
-use super::{Source, crd};
-use crate::resource::GROUP;
+#[cfg(feature = "cli")]
+use {super::crd, crate::resource::GROUP};
+
+const PATCH_LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
+const GENERATORS: [(&str, &str); 2] = [("configMapGenerator", "ConfigMap"), ("secretGenerator", "Secret")];
 
 /// What a kustomization says about a patch.
+#[cfg(feature = "cli")]
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Patch {
     /// Its `target` is an EMQX or a Rebalance. Nothing in a JSON patch itself shows that.
     targets_ours: bool,
 }
 
+#[cfg(feature = "cli")]
 impl Patch {
     /// Whether to tell of a patch that holds so many resources. Those of other kinds are passed over like any file.
     pub(crate) fn is_ours(self, resources: usize) -> bool {
@@ -19,18 +25,15 @@ impl Patch {
 }
 
 /// Each with its path from the kustomization's folder.
+#[cfg(feature = "cli")]
 pub(crate) fn listed_patches(kustomization: &Source) -> Vec<(String, Patch)> {
     let documents = kustomization.documents().into_iter().filter_map(|span| kustomization.read(span).ok());
     documents.flat_map(|document| patches_in(&document.root)).collect()
 }
 
+#[cfg(feature = "cli")]
 fn patches_in(root: &Node) -> Vec<(String, Patch)> {
-    // Kustomize needs no `kind`.
-    if root
-        .get("kind")
-        .and_then(Node::as_str)
-        .is_some_and(|kind| !["Kustomization", "Component"].contains(&kind))
-    {
+    if !is_kustomization(root) {
         return Vec::new();
     }
     let listed = |entry: &Node| {
@@ -39,6 +42,69 @@ fn patches_in(root: &Node) -> Vec<(String, Patch)> {
         let targets_ours = target.is_some_and(|kind| crd::is_ours(Some(GROUP), kind));
         Some((path.to_owned(), Patch { targets_ours }))
     };
-    let lists = ["patches", "patchesStrategicMerge", "patchesJson6902"].into_iter();
-    lists.filter_map(|key| root.get(key)?.items()).flatten().filter_map(listed).collect()
+    PATCH_LISTS.iter().filter_map(|key| root.get(key)?.items()).flatten().filter_map(listed).collect()
+}
+
+/// Kustomize needs no `kind`.
+fn is_kustomization(root: &Node) -> bool {
+    root.get("kind").and_then(Node::as_str).is_none_or(|kind| ["Kustomization", "Component"].contains(&kind))
+}
+
+/// An object whose final form only Kustomize knows.
+#[derive(Clone)]
+pub(crate) struct Altered {
+    pub kind: String,
+    /// `None` if it may be any of that kind.
+    pub name: Option<String>,
+}
+
+/// Whether a document with this word in it may make objects. One that patches some has their kind in it.
+pub(super) fn is_telling(word: &str) -> bool {
+    GENERATORS.iter().any(|(list, _)| *list == word)
+}
+
+#[cfg(feature = "cli")]
+pub(crate) fn altered_in(kustomization: &Source) -> Vec<Altered> {
+    let documents = kustomization.documents().into_iter().filter_map(|span| kustomization.read(span).ok());
+    documents.flat_map(|document| altered_by(&document.root)).collect()
+}
+
+pub(super) fn altered_by(object: &Node) -> Vec<Altered> {
+    if !is_kustomization(object) {
+        return Vec::new();
+    }
+    // Flux has the same lists under `spec`.
+    let root = object.get("spec").unwrap_or(object);
+    let entries = |key: &str| root.get(key).and_then(Node::items).unwrap_or_default();
+    let text = |node: &Node, key: &str| Some(node.get(key)?.as_str()?.to_owned());
+    let selected = |selector: &Node| {
+        // A name there is a regular expression.
+        let name = text(selector, "name").filter(|name| !name.contains(|it| "*+?|[(^$\\".contains(it)));
+        Some(Altered { kind: text(selector, "kind")?, name })
+    };
+    let mut altered = Vec::new();
+    for (list, kind) in GENERATORS {
+        altered.extend(
+            entries(list).iter().map(|entry| Altered { kind: kind.into(), name: text(entry, "name") }),
+        );
+    }
+    for patch in PATCH_LISTS.into_iter().flat_map(entries) {
+        match patch.get("target") {
+            Some(target) => altered.extend(selected(target)),
+            None => altered
+                .extend(patch.get("patch").unwrap_or(patch).as_str().map(named_inline).unwrap_or_default()),
+        }
+    }
+    let targets = entries("replacements").iter().filter_map(|it| it.get("targets")?.items()).flatten();
+    altered.extend(targets.filter_map(|target| selected(target.get("select")?)));
+    altered
+}
+
+/// The objects that a patch names which is written in the kustomization itself.
+fn named_inline(patch: &str) -> Vec<Altered> {
+    let source = Source::new(patch);
+    let documents = source.documents().into_iter().filter_map(|span| source.read(span).ok());
+    let identities =
+        documents.flat_map(|it| it.objects().iter().map(super::Resource::identity).collect::<Vec<_>>());
+    identities.map(|it| Altered { kind: it.kind, name: it.name }).collect()
 }

@@ -25,11 +25,12 @@ impl<'l> Locator<'l> {
 
     /// Makes the finding's span, line and column those in the file.
     pub(super) fn place(&mut self, finding: &mut Finding) {
-        let span = self.span(
-            &finding.field,
-            finding.span,
-            finding.unnamed_key.as_deref().or(finding.key.as_deref()),
-        );
+        self.place_at(finding, &finding.field.clone());
+    }
+
+    /// The same for a finding whose field leads into this object from another.
+    pub(super) fn place_at(&mut self, finding: &mut Finding, field: &Field) {
+        let span = self.span(field, finding.span, finding.unnamed_key.as_deref().or(finding.key.as_deref()));
         let (line, column) = self.source.position(span.start());
         (finding.span, finding.line, finding.column) = (Some(span), Some(line), Some(column));
     }
@@ -38,10 +39,13 @@ impl<'l> Locator<'l> {
     pub(super) fn span(&mut self, field: &Field, inside: Option<Span>, key: Option<&str>) -> Span {
         let kind = self.resource.entry("kind").map_or(self.resource.span, |kind| kind.key_span);
         let mut reached = Reached { node: self.resource, label: kind };
-        for step in field.steps() {
+        let steps = field.steps();
+        let inner = steps.rsplit(|step| matches!(step, Step::Into(_))).next().unwrap_or_default();
+        for step in inner {
             let next = match step {
                 Step::Key(key) => reached.key(key),
                 Step::Item { index, .. } => reached.item(*index),
+                Step::Into(_) => None,
             };
             let Some(next) = next else { return reached.label };
             reached = next;

@@ -1,5 +1,6 @@
 //! Resources as files hold them: reading, checking, describing and fixing. The CLI and the Node package share it.
 
+mod chart_values;
 mod check;
 mod consequences;
 mod crd;
@@ -9,7 +10,7 @@ mod edit;
 pub(crate) mod encoding;
 mod fix;
 mod flux_placeholders;
-#[cfg(feature = "cli")]
+mod input;
 mod kustomization;
 pub(crate) mod lines;
 mod locate;
@@ -22,6 +23,7 @@ mod upgrade;
 mod yaml;
 
 pub(crate) use check::{Checker, Report, Unchecked};
+pub(crate) use input::{Gatherer, Input};
 pub(crate) use settings_file::read_settings;
 pub(crate) use source::{Identity, Problem, Resource, Source};
 pub(crate) use stored::Stored;
@@ -29,6 +31,7 @@ pub(crate) use upgrade::Upgrade;
 #[cfg(feature = "cli")]
 pub(crate) use {
     fix::Fixed,
-    kustomization::{Patch, listed_patches},
+    input::Gathered,
+    kustomization::{Altered, Patch, altered_in, listed_patches},
     overview::Overview,
 };

@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use super::locate::Locator;
-use super::{Checker, Identity, Resource, Source, crd};
+use super::{Checker, Identity, Input, Resource, Source, crd};
 use crate::broker::{Listener, ListenerGroup};
-use crate::deployment::{BrokerPods, Cluster, Reuse};
+use crate::deployment::{BrokerPods, Cluster, Deployment, Reuse};
 use crate::hocon::Origin;
-use crate::kubernetes::ServicePort;
+use crate::kubernetes::{Context, ServicePort};
 use crate::operator::ServiceOutcome;
-use crate::report::{Certainty, Shown, say};
+use crate::report::{Certainty, Finding, Shown, say};
 use crate::resource::{self, Role};
 
 #[derive(Debug, Serialize)]
@@ -52,42 +52,56 @@ pub(crate) struct PortRow {
 }
 
 impl Checker {
-    /// `None` for a resource that runs no broker.
-    pub(crate) fn overview(&self, source: &Source, resource: &Resource) -> Option<Overview> {
-        let mut object = resource.to_json();
-        let unchecked = self.unchecked(&object);
+    /// `None` for a resource that runs no broker. Of several copies of a neighbour, the nearest counts.
+    pub(crate) fn overview(&self, source: &Source, resource: &Resource, input: &Input) -> Option<Overview> {
+        let (mut object, identity) = (resource.to_json(), resource.identity());
+        let has_unknown_values = self.unchecked(&object).values > 0;
+        let neighbours = self.neighbours(&object, &self.seeker(source, &identity), input, None);
+        let describe = |deployment: &Deployment, cluster: Option<&Cluster>, has_unseen_config: bool| {
+            let exposures = exposures(deployment, cluster);
+            let locator = Locator::new(source, resource.node);
+            let mut rows = Rows { deployment, exposures: &exposures, input, locator };
+            let caveats = [
+                (
+                    has_unknown_values,
+                    "a `${...}` variable stands for a value that is not known, and may change this",
+                ),
+                (
+                    deployment.pods.iter().any(|pods| pods.env.may_have_more),
+                    "`envFrom` may set or disable listeners",
+                ),
+                (deployment.config.has_includes(), "an included file may set or disable listeners"),
+                (has_unseen_config, "a mounted config file that was not read may set or disable listeners"),
+                (
+                    neighbours.variants.len() > 1,
+                    "the input has several copies of an object, and this is for the nearest",
+                ),
+            ];
+            Overview {
+                identity: identity.clone(),
+                operator: cluster.map_or(Overview::NO_OPERATOR.into(), |it| say!("{}", it.operator)),
+                broker: say!("{}", deployment.broker),
+                listeners: deployment.cores().config().is_some().then(|| rows.listeners()),
+                service_ports: exposures.iter().map(Exposure::row).collect(),
+                caveats: caveats
+                    .into_iter()
+                    .filter_map(|(applies, caveat)| applies.then_some(caveat))
+                    .collect(),
+            }
+        };
+        if let Some(workload) = self.workload(&object, &neighbours) {
+            return Some(describe(&workload.deployment, None, workload.has_unseen_config));
+        }
         crd::check_and_prune(&mut object, &self.settings);
-        let resource::Resource::Emqx(emqx) = resource::Resource::of(&object, self.reading())? else {
-            return None;
-        };
-        let cluster = Cluster::new(emqx, None, &self.settings, &Reuse::default());
-        let exposures = exposures(&cluster);
-        let mut rows = Rows {
-            cluster: &cluster,
-            exposures: &exposures,
-            source,
-            locator: Locator::new(source, resource.node),
-        };
-        let caveats = [
-            (
-                unchecked.values > 0,
-                "a `${...}` variable stands for a value that is not known, and may change this",
-            ),
-            (
-                cluster.deployment.pods.iter().any(|pods| pods.env.may_have_more),
-                "`envFrom` may set or disable listeners",
-            ),
-            (cluster.config().has_includes(), "an included file may set or disable listeners"),
-        ];
-        Some(Overview {
-            identity: resource.identity(),
-            operator: say!("{}", cluster.operator),
-            broker: say!("{}", cluster.broker()),
-            listeners: cluster.cores().config().is_some().then(|| rows.listeners()),
-            service_ports: exposures.iter().map(Exposure::row).collect(),
-            caveats: caveats.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)).collect(),
-        })
+        let emqx = resource::Resource::of(&object, self.reading())?.emqx()?;
+        let context = neighbours.variants.first().map_or(Context::NONE, |variant| &variant.context);
+        let cluster = Cluster::new(emqx, None, &self.settings, context, &Reuse::default());
+        Some(describe(&cluster.deployment, Some(&cluster), false))
     }
+}
+
+impl Overview {
+    pub(crate) const NO_OPERATOR: &str = "no operator";
 }
 
 /// A Service port, and where it leads.
@@ -98,11 +112,16 @@ struct Exposure<'r> {
     listener: Option<&'r Listener>,
 }
 
-fn exposures<'r>(cluster: &'r Cluster<'r>) -> Vec<Exposure<'r>> {
+fn exposures<'r>(deployment: &'r Deployment<'r>, cluster: Option<&'r Cluster<'r>>) -> Vec<Exposure<'r>> {
     let mut exposures = Vec::new();
-    for route in cluster.deployment.routes() {
-        let made =
-            ServiceOutcome::of(&cluster.emqx, route.kind, route.service, &cluster.delivery, cluster.operator);
+    for route in deployment.routes() {
+        let made = match cluster {
+            Some(it) => ServiceOutcome::of(&it.emqx, route.kind, route.service, &it.delivery, it.operator),
+            None => ServiceOutcome {
+                name: route.service.metadata.name().as_written.unwrap_or_default().to_owned(),
+                ports: route.service.ports.clone(),
+            },
+        };
         let service = Shown::name(&made.name);
         let running = || route.pods.listeners().iter().filter(|it| it.enabled != Certainty::Never);
         exposures.extend(made.ports.into_iter().map(|port| Exposure {
@@ -128,9 +147,9 @@ impl Exposure<'_> {
 }
 
 struct Rows<'r> {
-    cluster: &'r Cluster<'r>,
+    deployment: &'r Deployment<'r>,
     exposures: &'r [Exposure<'r>],
-    source: &'r Source<'r>,
+    input: &'r Input<'r>,
     locator: Locator<'r>,
 }
 
@@ -139,7 +158,7 @@ impl Rows<'_> {
     fn listeners(&mut self) -> Vec<ListenerRow> {
         let mut rows: Vec<ListenerRow> = Vec::new();
         let mut placed_after = Vec::new();
-        for pods in &self.cluster.deployment.pods {
+        for pods in &self.deployment.pods {
             let of_cores = rows.len();
             for listener in pods.listeners() {
                 // The HTTPS dashboard is there in every config, on port 0.
@@ -179,12 +198,16 @@ impl Rows<'_> {
             Certainty::Maybe => ("unknown", listener.bind_origin),
             Certainty::Never => ("off", listener.enabled_origin),
         };
-        let set_by = match pods.node.place(origin) {
+        let set_by = match pods.node.place(origin).filter(|_| pods.node.is_written(origin)) {
             Some(place) => {
-                let span =
-                    self.locator.span(&place.field, place.span, Some(&format!("{}.bind", listener.key())));
-                let (line, _) = self.source.position(span.start());
-                say!("{}, line {}", place.variable.as_deref().map_or("config".into(), Shown::variable), line)
+                let mut spot = Finding::warning(&place.field, "", "").with_span(place.span);
+                spot.key = Some(format!("{}.bind", listener.key()));
+                spot.name_neighbour();
+                self.input.place(&mut spot).unwrap_or_else(|| self.locator.place(&mut spot));
+                let holder =
+                    place.field.departure().map(|(_, holder)| say!(" in {}", holder)).unwrap_or_default();
+                let setting = place.variable.as_deref().map_or("config".into(), Shown::variable);
+                say!("{}{}, line {}", setting, holder, spot.line.unwrap_or_default())
             }
             None if matches!(origin, Origin::Variable(_)) => "operator".into(),
             None => "default".into(),
@@ -194,7 +217,7 @@ impl Rows<'_> {
         ListenerRow {
             listener: Shown::name(&listener.key()),
             pods: match pods.role {
-                _ if self.cluster.deployment.replicants().is_none() => "all",
+                _ if self.deployment.replicants().is_none() => "all",
                 Role::Core => "cores",
                 Role::Replicant => "replicants",
             },

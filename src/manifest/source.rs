@@ -4,11 +4,14 @@ use serde::Serialize;
 
 use super::yaml::{self, Kind, Node};
 use super::{crd, patch};
+use crate::kubernetes::ControllerKind;
 use crate::report::{LineIndex, Showable, Shown, Span};
 
 /// The text of a file.
 pub(crate) struct Source<'t> {
     pub text: &'t str,
+    /// The path as it is shown; `None` for a text that is no file.
+    pub name: Option<&'t str>,
     /// A kustomization lists it as a patch, so its resources are only parts.
     pub is_patch: bool,
     lines: LineIndex<'t>,
@@ -33,7 +36,7 @@ pub(crate) struct Document {
     pub(super) with_directives: Option<Node>,
 }
 
-/// An EMQX or Rebalance resource in a document.
+/// An object in a document.
 pub(crate) struct Resource<'d> {
     pub(super) node: &'d Node,
     /// Its index in each of the lists around it, outermost first.
@@ -52,7 +55,7 @@ const HELM_ACTIONS: [&str; 5] = [".Values.", ".Release.", ".Chart.", "include \"
 
 impl<'t> Source<'t> {
     pub(crate) fn new(text: &'t str) -> Self {
-        Self { text, is_patch: false, lines: LineIndex::new(text) }
+        Self { text, name: None, is_patch: false, lines: LineIndex::new(text) }
     }
 
     /// The line and the column, both from 1.
@@ -140,11 +143,24 @@ fn helm_action(node: &Node) -> Option<usize> {
 }
 
 impl Document {
-    /// Other kinds are passed over.
+    /// Its EMQX and Rebalance resources.
     pub(crate) fn resources(&self) -> Vec<Resource<'_>> {
-        let mut resources = Vec::new();
-        collect(&self.root, &[], &mut resources);
+        let mut resources = self.objects();
+        resources.retain(Resource::is_ours);
         resources
+    }
+
+    pub(crate) fn objects(&self) -> Vec<Resource<'_>> {
+        let mut objects = Vec::new();
+        collect(&self.root, &[], &mut objects);
+        objects
+    }
+
+    /// The object with these indices in the lists around it.
+    pub(super) fn object_at(&self, indices: &[usize]) -> Option<&Node> {
+        indices
+            .iter()
+            .try_fold(&self.root, |list, &index| list.get("items").unwrap_or(list).items()?.get(index))
     }
 }
 
@@ -156,12 +172,30 @@ fn collect<'d>(node: &'d Node, indices: &[usize], resources: &mut Vec<Resource<'
         for (index, item) in items.iter().enumerate() {
             collect(item, &[indices, &[index]].concat(), resources);
         }
-    } else if crd::is_ours(node.get("apiVersion").and_then(Node::as_str), kind) {
+    } else {
         resources.push(Resource { node, indices: indices.to_vec() });
     }
 }
 
 impl Resource<'_> {
+    pub(super) fn kind(&self) -> &str {
+        self.node.get("kind").and_then(Node::as_str).unwrap_or_default()
+    }
+
+    fn api_version(&self) -> Option<&str> {
+        self.node.get("apiVersion").and_then(Node::as_str)
+    }
+
+    /// Whether it is an EMQX or a Rebalance, or is meant to be.
+    pub(super) fn is_ours(&self) -> bool {
+        crd::is_ours(self.api_version(), self.kind())
+    }
+
+    /// Whether it makes pods.
+    pub(super) fn is_controller(&self) -> bool {
+        self.api_version().is_some_and(|api_version| ControllerKind::of(api_version, self.kind()).is_some())
+    }
+
     pub(crate) fn identity(&self) -> Identity {
         let text = |node: Option<&Node>| node?.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
         let metadata = |key| text(self.node.get("metadata")?.get(key));

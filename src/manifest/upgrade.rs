@@ -64,11 +64,21 @@ fn by_address(verdict: Verdict) -> BTreeMap<Fingerprint, Finding> {
 
 /// The resource with another tag on its image; `None` if the release comes from the settings instead.
 fn retagged(object: &Value, releases: Releases) -> Option<Value> {
-    let image = object["spec"]["image"].as_str()?;
-    Broker::of_image(Some(image), &Settings::default()).releases?;
     let tag = releases.to_string();
+    let retag = |image: &mut Value| {
+        Broker::of_image(Some(image.as_str()?), &Settings::default()).releases?;
+        *image =
+            format!("{}:{}", Reference::split(image.as_str()?).repository, tag.trim_end_matches(".x")).into();
+        Some(())
+    };
     let mut retagged = object.clone();
-    retagged["spec"]["image"] =
-        format!("{}:{}", Reference::split(image).repository, tag.trim_end_matches(".x")).into();
+    let places = ["/spec/template/spec/containers", "/spec/containers"];
+    match places.into_iter().find(|place| object.pointer(place).is_some()) {
+        Some(place) => {
+            let containers = retagged.pointer_mut(place)?.as_array_mut()?.iter_mut();
+            containers.filter_map(|container| retag(container.get_mut("image")?)).last()?;
+        }
+        None => retag(retagged.pointer_mut("/spec/image")?)?,
+    }
     Some(retagged)
 }

@@ -22,7 +22,7 @@ pub(crate) use delivery::{Delivery, Obstacle};
 pub(crate) use listener_ports::{DEFAULT_LISTENERS, ListenerPort};
 #[cfg(feature = "manifest")]
 pub(crate) use outcome::ServiceOutcome;
-pub(crate) use pods::{PodSet, pod_set};
+pub(crate) use pods::{PodSet, pod_set, written_pod};
 pub(crate) use release::Operator;
 pub(crate) use services::{ListenerPorts, dashboard_service, listeners_service};
 pub(crate) use supplied::label_value;

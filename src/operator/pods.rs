@@ -2,7 +2,9 @@
 
 use super::merge::Merge;
 use super::{DashboardPort, Operator, releases, supplied};
-use crate::kubernetes::{ContainerKeys, ContainerPort, Environment, Pod, PodKeys, Probe, ProbeKind, Supply};
+use crate::kubernetes::{
+    ContainerKeys, ContainerPort, Context, Environment, Pod, PodKeys, Probe, ProbeKind, Supplied, Supply,
+};
 use crate::resource::{ApiVersion, Emqx, Role, Template, flux};
 
 const TEMPLATE_KEYS: PodKeys = PodKeys {
@@ -31,6 +33,7 @@ pub(crate) fn pod_set<'a>(
     role: Role,
     operator: Operator,
     dashboard: &[DashboardPort],
+    context: &'a Context,
 ) -> Option<PodSet<'a>> {
     let template = emqx.template(role);
     let replicas = replicas(template, emqx.api, operator);
@@ -40,15 +43,8 @@ pub(crate) fn pod_set<'a>(
         return None;
     }
 
-    let mut pod = Pod::read(
-        &template.part,
-        template.spec_part.clone(),
-        &TEMPLATE_KEYS,
-        supplied::to_pod(emqx, role, operator),
-    );
-    pod.is_started = is_started;
-    pod.claim = (role == Role::Core).then(|| template.claim());
-    pod.account_part = emqx.spec_part.find("serviceAccountName");
+    let mut pod = written_pod(emqx, role, supplied::to_pod(emqx, role, operator));
+    (pod.is_started, pod.context) = (is_started, context);
     pod.pull_policy_part = emqx.spec_part.find("imagePullPolicy");
     pod.spread_part.take_if(|_| role == Role::Replicant && operator.is(releases::IGNORES_REPLICANT_SPREAD));
     pod.main.probes.retain(|probe| !is_replaced(probe, operator));
@@ -58,10 +54,21 @@ pub(crate) fn pod_set<'a>(
 
     let mut variables = supplied::variables(emqx, role, operator);
     variables.extend(dashboard.iter().filter_map(|port| dashboard_variable(port, &pod, operator)));
-    let env = Environment::new(&pod.main, variables, |entry| flux::known_value(entry, emqx.reading()));
+    let env =
+        Environment::new(&pod.main, context, variables, &|entry| flux::known_value(entry, emqx.reading()));
     let is_persistent =
         pod.claim.as_ref().is_some_and(|claim| emqx.api == ApiVersion::V3beta1 || claim.is_written());
     Some(PodSet { role, replicas, pod, env, is_persistent })
+}
+
+/// What the resource says of a role's pod.
+pub(crate) fn written_pod<'a>(emqx: &Emqx<'a>, role: Role, supplied: Supplied) -> Pod<'a> {
+    let template = emqx.template(role);
+    let mut pod = Pod::read(&template.part, template.spec_part.clone(), &TEMPLATE_KEYS, supplied);
+    pod.claim = (role == Role::Core).then(|| template.claim());
+    pod.account_part = emqx.spec_part.find("serviceAccountName");
+    pod.pull_secrets_part = emqx.spec_part.find("imagePullSecrets");
+    pod
 }
 
 /// With the defaults of the CRD that this release installs.

@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -20,6 +20,26 @@ pub(crate) enum Step {
         index: usize,
         label: Fingerprint,
     },
+    /// The path so far names another object, and goes on in that one.
+    Into(Arc<Holder>),
+}
+
+/// An object beside the resource, such as a ConfigMap, that holds what a finding is about.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Holder {
+    pub kind: &'static str,
+    pub name: Shown,
+    /// Tells the host which of its objects this is.
+    pub id: usize,
+}
+
+impl Showable for Holder {}
+impl Showable for Arc<Holder> {}
+
+impl fmt::Display for Holder {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} `{}`", self.kind, self.name)
+    }
 }
 
 impl Field {
@@ -34,6 +54,23 @@ impl Field {
 
     pub(crate) fn item(&self, index: usize, item: &Value) -> Self {
         self.then(Step::Item { index, label: label(item) })
+    }
+
+    pub(crate) fn leading_to(&self, holder: &Arc<Holder>) -> Self {
+        self.then(Step::Into(Arc::clone(holder)))
+    }
+
+    /// If it goes on in another object: the part in the resource, and that object.
+    pub(crate) fn departure(&self) -> Option<(&Self, &Arc<Holder>)> {
+        match self.split_last()? {
+            (own, Step::Into(holder)) => Some((own, holder)),
+            (above, _) => above.departure(),
+        }
+    }
+
+    /// The part in the resource.
+    pub(crate) fn own_part(&self) -> &Self {
+        self.departure().map_or(self, |(own, _)| own)
     }
 
     fn then(&self, step: Step) -> Self {
@@ -62,6 +99,7 @@ impl Field {
         self.steps().into_iter().try_fold(object, |value, step| match step {
             Step::Key(key) => (value.is_object() || value.is_null()).then(|| &mut value[&**key]),
             Step::Item { index, .. } => value.get_mut(index),
+            Step::Into(_) => None,
         })
     }
 
@@ -80,6 +118,7 @@ impl Field {
         self.steps().into_iter().skip(first).fold(Fingerprint::default(), |path, step| match step {
             Step::Key(key) => path.and(start_of(key)),
             Step::Item { label, .. } => path.and(label),
+            Step::Into(holder) => path.and(start_of(&holder.name)),
         })
     }
 
@@ -114,17 +153,18 @@ impl fmt::Display for Field {
         let is_plain = |key: &str| {
             !key.is_empty() && start_of(key).iter().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(b))
         };
-        for (position, step) in self.steps().into_iter().enumerate() {
+        let mut joint = "";
+        for step in self.steps() {
             match step {
                 Step::Key(key) if is_plain(key) => {
-                    if position > 0 {
-                        out.write_char('.')?;
-                    }
+                    out.write_str(joint)?;
                     out.write_str(&Shown::name(key))?;
                 }
                 Step::Key(key) => write!(out, "[\"{}\"]", Shown::name(key))?,
                 Step::Item { index, .. } => write!(out, "[{index}]")?,
+                Step::Into(holder) => write!(out, "{}/{}", holder.kind, holder.name)?,
             }
+            joint = if matches!(step, Step::Into(_)) { " " } else { "." };
         }
         Ok(())
     }

@@ -36,6 +36,10 @@ pub struct Finding {
     pub(crate) field: Field,
     /// The path in the broker's config, if the finding is about one.
     pub key: Option<String>,
+    /// The file that `line` and `column` are in, if the finding lies in another object than the resource.
+    #[cfg(feature = "manifest")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<String>,
     /// The line in the config text, from 1.
     pub line: Option<usize>,
     /// The column in that line, in characters from 1.
@@ -47,6 +51,9 @@ pub struct Finding {
     /// Where in the config text, from which `line` and `column` are worked out.
     #[serde(skip)]
     pub(crate) span: Option<Span>,
+    /// The whole path, if the fault lies in another object. `span` is then in the text at the end of that path.
+    #[serde(skip)]
+    pub(crate) in_neighbour: Option<Field>,
     #[serde(skip)]
     pub(crate) about: About,
     /// A key of the field that is not named, because it may be a piece of a secret. It serves only to find the line.
@@ -78,11 +85,14 @@ impl Finding {
             severity,
             field: field.clone(),
             key: None,
+            #[cfg(feature = "manifest")]
+            file: None,
             line: None,
             column: None,
             message: message.into().into(),
             help: help.into().into(),
             span: None,
+            in_neighbour: None,
             about: About::Field,
             #[cfg(feature = "manifest")]
             unnamed_key: None,
@@ -138,6 +148,18 @@ impl Finding {
 
     pub(crate) fn standing_alone(self, stands_alone: bool) -> Self {
         Self { stands_alone, ..self }
+    }
+
+    /// If its field goes on in another object, keeps only the resource's part there, and names the object.
+    pub(crate) fn name_neighbour(&mut self) {
+        let whole = self.field.clone();
+        let Some((own, holder)) = whole.departure() else { return };
+        // An object that the resource does not name, such as a Service, has only its own fields.
+        if own.split_last().is_some() {
+            self.field = own.clone();
+            self.message = format!("in {holder}: {}", self.message);
+        }
+        (self.in_neighbour, self.fix) = (Some(whole), None);
     }
 
     /// Turns an error into a warning that says why it does not deny.

@@ -12,7 +12,7 @@ mod span;
 pub(crate) mod text;
 
 pub(crate) use certainty::Certainty;
-pub(crate) use field::{Field, Step};
+pub(crate) use field::{Field, Holder, Step};
 pub use finding::{Finding, Severity};
 pub use fix::AppliedFix;
 pub(crate) use fix::{Edit, Fix, FixScope};

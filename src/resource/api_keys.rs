@@ -1,6 +1,6 @@
 //! The entries of `bootstrapAPIKeys`.
 
-use crate::kubernetes::{Part, Text, may_be_the_same};
+use crate::kubernetes::{Kind, Part, Purpose, Reference, Text, may_be_the_same};
 use crate::report::Field;
 
 pub(crate) struct ApiKey<'a>(pub(super) Part<'a>);
@@ -27,6 +27,16 @@ impl<'a> ApiKey<'a> {
     }
 
     /// Whether the manifest itself holds the key that counts.
+    /// Where the key and the secret come from.
+    pub(crate) fn references(&self) -> Option<[Reference<'a>; 2]> {
+        let both = self.0.find("secretRef")?;
+        Some(["key", "secret"].map(|half| {
+            let source = both.get(half);
+            let keys = vec![source.get("secretKey").into()];
+            Reference { keys, ..Reference::new(Kind::SECRET, source.get("secretName"), Purpose::Controller) }
+        }))
+    }
+
     pub(crate) fn is_literal(&self) -> bool {
         !self.refers_to_secrets() && self.0.has("key") && self.0.has("secret")
     }

@@ -12,9 +12,10 @@ pub(crate) use emqx::{ApiVersion, Emqx, ServiceKind};
 pub(crate) use rebalance::Rebalance;
 pub(crate) use template::{Role, Template};
 
-use crate::kubernetes::{Part, Reading};
+use crate::kubernetes::{Kind, Part, Reading};
 
 pub(crate) const GROUP: &str = "apps.emqx.io";
+pub(crate) const EMQX: Kind = Kind("EMQX");
 
 /// A resource that the policy judges.
 #[derive(Clone)]

@@ -2,17 +2,19 @@
 
 use serde_json::{Value, json};
 
-use crate::kubernetes::{Part, Text, may_be_the_same, same_meaning};
+use crate::kubernetes::{Context, Part, Purpose, Reference, Text, may_be_the_same, same_meaning};
 use crate::report::Field;
 
 #[derive(Clone)]
 pub(crate) struct Rebalance<'a> {
     spec: Part<'a>,
+    /// What is known of its instance.
+    pub context: &'a Context,
 }
 
 impl<'a> Rebalance<'a> {
     pub(super) fn new(root: &Part<'a>) -> Self {
-        Self { spec: root.get("spec") }
+        Self { spec: root.get("spec"), context: Context::NONE }
     }
 
     pub(crate) fn spec_field(&self) -> &Field {
@@ -21,6 +23,13 @@ impl<'a> Rebalance<'a> {
 
     pub(crate) fn instance_kind(&self) -> Text<'a> {
         self.spec.get("instanceKind").into()
+    }
+
+    /// The EMQX that it is for, unless it is for another kind.
+    pub(crate) fn instance(&self) -> Option<Reference<'a>> {
+        let kind = self.instance_kind();
+        (kind.is_blank() || kind.value == Some(super::EMQX.0))
+            .then(|| Reference::new(super::EMQX, self.spec.get("instanceName"), Purpose::Controller))
     }
 
     /// Those for connections and for sessions.

@@ -14,6 +14,7 @@ mod guardrails;
 mod images;
 mod integrations;
 mod listeners;
+mod neighbours;
 mod pods;
 mod rebalance;
 mod services;
@@ -22,6 +23,7 @@ mod syntax;
 mod updates;
 mod variables;
 mod volumes;
+mod workloads;
 
 pub(crate) use rule::{Check, Rule};
 
@@ -39,6 +41,8 @@ const FAMILIES: &[(&str, &[Rule])] = &[
     ("Services", services::RULES),
     ("The dashboard and probes", dashboard::RULES),
     ("Volumes and files", volumes::RULES),
+    ("ConfigMaps, Secrets and the files in them", neighbours::RULES),
+    ("Brokers without the operator", workloads::RULES),
     ("Updates", updates::RULES),
     ("Budgets", budgets::RULES),
     ("Rebalance", rebalance::RULES),

@@ -1,6 +1,6 @@
 //! What a rule is made of.
 
-use crate::deployment::{BrokerNode, BrokerPods, Cluster, Deployment};
+use crate::deployment::{BrokerNode, BrokerPods, Cluster, Deployment, Workload};
 use crate::report::Finding;
 use crate::resource::Rebalance;
 use crate::settings::Releases;
@@ -41,6 +41,9 @@ pub(crate) enum Check {
     Deployment(fn(&Deployment, &mut Vec<Finding>)),
     /// The resource too, and what its operator does with it.
     Cluster(fn(&Cluster, &mut Vec<Finding>)),
+    /// A broker that no operator makes.
+    #[cfg(feature = "manifest")]
+    Workload(fn(&Workload, &mut Vec<Finding>)),
     /// The stored cluster, then the updated one.
     Change(fn(&Cluster, &Cluster, &mut Vec<Finding>)),
     Rebalance(fn(&Rebalance, &mut Vec<Finding>)),
@@ -48,6 +51,16 @@ pub(crate) enum Check {
     RebalanceChange(fn(&Rebalance, &Rebalance, &mut Vec<Finding>)),
     /// The API server prunes or refuses the fault first, so only the reader of files reports it.
     File,
+}
+
+impl Check {
+    /// Admission is not asked about workloads, so the Kubewarden module has only the names of these rules.
+    pub(super) const fn workload(_check: fn(&Workload, &mut Vec<Finding>)) -> Self {
+        #[cfg(feature = "manifest")]
+        return Self::Workload(_check);
+        #[cfg(not(feature = "manifest"))]
+        Self::File
+    }
 }
 
 impl Rule {
@@ -112,8 +125,10 @@ impl Rule {
     /// The reference page, in Markdown.
     pub(crate) fn page(&self) -> String {
         let applies_to = match self.check {
-            Check::Node(_) => "EMQX, and a bare config file",
-            Check::Pod(_) | Check::Deployment(_) | Check::Cluster(_) => "EMQX",
+            Check::Node(_) => "EMQX, workloads, and a bare config file",
+            Check::Pod(_) | Check::Deployment(_) => "EMQX and workloads",
+            Check::Cluster(_) => "EMQX",
+            Check::Workload(_) => "workloads",
             Check::Change(_) => "updates of EMQX",
             Check::Rebalance(_) => "Rebalance",
             Check::RebalanceChange(_) => "updates of Rebalance",

@@ -24,6 +24,8 @@ pub struct Settings {
     pub(crate) load_balancer_class: Option<String>,
     pub(crate) levels: Vec<(&'static str, Level)>,
     pub(crate) allow_exemptions: bool,
+    /// The kinds that admission may read.
+    pub(crate) lookups: Vec<&'static str>,
 }
 
 impl Default for Settings {
@@ -39,6 +41,7 @@ impl Default for Settings {
             load_balancer_class: None,
             levels: Vec::new(),
             allow_exemptions: false,
+            lookups: Vec::new(),
         }
     }
 }

@@ -17,7 +17,7 @@ pub(crate) struct Names {
 
 impl Settings {
     /// Every key of the settings.
-    pub(crate) const KEYS: [&str; 10] = [
+    pub(crate) const KEYS: [&str; 11] = [
         "operatorVersion",
         "brokerVersion",
         "brokerEdition",
@@ -28,6 +28,7 @@ impl Settings {
         "loadBalancerClass",
         "rules",
         "allowExemptions",
+        "lookups",
     ];
 
     pub(crate) fn read(json: &Value, names: Names) -> Read<Self> {
@@ -72,11 +73,20 @@ impl Settings {
             "enforce" => self.enforce = flag()?,
             "mutate" => self.mutate = flag()?,
             "allowExemptions" => self.allow_exemptions = flag()?,
+            "lookups" => {
+                self.lookups =
+                    kinds(value).ok_or_else(|| must_be(key, "a list of `ConfigMap`, `Secret` and `EMQX`"))?;
+            }
             "rules" => self.levels = levels(value, &(names.of_rules)())?,
             _ => return Err(unknown("setting", key, &Self::KEYS)),
         }
         Ok(())
     }
+}
+
+fn kinds(value: &Value) -> Option<Vec<&'static str>> {
+    let known = |kind: &Value| ["ConfigMap", "Secret", "EMQX"].into_iter().find(|known| kind == known);
+    value.as_array()?.iter().map(known).collect()
 }
 
 fn images(value: &Value, names: Names) -> Read<Vec<Image>> {

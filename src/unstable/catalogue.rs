@@ -33,5 +33,5 @@ pub fn rule_entries() -> Vec<RuleEntry> {
 
 /// Makes every fix, as the CLI does.
 pub fn fix(object: &Value, old: Option<&Value>, settings: &Settings) -> (Value, Vec<AppliedFix>) {
-    admission::fix(Subject { object, old, reading: Reading::File, is_fragment: false }, settings)
+    admission::fix(Subject::new(object, old, Reading::File), settings)
 }

@@ -186,6 +186,7 @@ fn path_in_item(field: &Field) -> Option<Vec<String>> {
     let step = |step: &&Step| match step {
         Step::Key(key) => key[..key.floor_char_boundary(1024)].to_owned(),
         Step::Item { index, .. } => (index + 1).to_string(),
+        Step::Into(_) => String::new(),
     };
     steps
         .iter()

@@ -11,8 +11,8 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
-use super::edits;
 use super::runner::{Model, Runner};
+use super::{Neighbourhood, edits};
 use crate::broker::Reference;
 use crate::deployment::Cluster;
 use crate::report::{Field, Finding, Severity, Tally};
@@ -24,6 +24,7 @@ use beside_mends::Mends;
 pub(super) struct Ratchet<'a> {
     runner: Runner<'a>,
     object: &'a Value,
+    neighbours: &'a Neighbourhood,
     /// Those that only a reader of files can make.
     file_findings: Vec<Finding>,
     model: OnceCell<Option<Model<'a>>>,
@@ -45,8 +46,13 @@ fn errors(findings: &[Finding]) -> Tally {
 }
 
 impl<'a> Ratchet<'a> {
-    pub(super) fn new(runner: Runner<'a>, object: &'a Value, file_findings: Vec<Finding>) -> Self {
-        Self { runner, object, file_findings, model: OnceCell::new(), findings: OnceCell::new() }
+    pub(super) fn new(
+        runner: Runner<'a>,
+        object: &'a Value,
+        neighbours: &'a Neighbourhood,
+        file_findings: Vec<Finding>,
+    ) -> Self {
+        Self { runner, object, neighbours, file_findings, model: OnceCell::new(), findings: OnceCell::new() }
     }
 
     pub(super) fn model(&self) -> Option<&Model<'a>> {
@@ -55,7 +61,8 @@ impl<'a> Ratchet<'a> {
 
     fn stored(&self) -> &Stored {
         self.findings.get_or_init(|| {
-            let mut findings = self.model().map(|model| self.runner.run(model, None)).unwrap_or_default();
+            let alone = self.model().map(|model| self.runner.run(model, None)).unwrap_or_default();
+            let mut findings = self.neighbours.revise(alone, self.runner, self.object, None);
             findings.extend_from_slice(&self.file_findings);
             let all = Tally::of(&findings);
             findings.retain(is_error);

@@ -34,7 +34,7 @@ pub(super) fn check(config: &Node, env: &[Variable], builds: Builds) -> Option<F
 }
 
 /// A payload and its signature, with a dot between them.
-fn is_signed_form(key: &str) -> bool {
+pub(in crate::broker) fn is_signed_form(key: &str) -> bool {
     key.split_once('.')
         .is_some_and(|parts| <[&str; 2]>::from(parts).iter().all(|it| !it.is_empty() && is_base64(it)))
 }

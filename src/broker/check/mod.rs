@@ -9,6 +9,7 @@ pub(super) mod validators;
 mod walk;
 mod whole;
 
+pub(super) use license::is_signed_form;
 #[cfg(test)]
 pub(super) use scalar::refusing;
 pub(super) use union::members_for;

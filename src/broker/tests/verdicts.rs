@@ -35,11 +35,8 @@ impl Case {
 
     fn boot(&self, broker: &Broker) -> Option<Boot> {
         let options = Options::new(Dialect::of(self.broker().candidates().last), Route::File);
-        let env: Vec<Variable> = self
-            .env
-            .iter()
-            .map(|(name, value)| Variable { name: name.clone(), value: Some(value.clone()) })
-            .collect();
+        let env: Vec<Variable> =
+            self.env.iter().map(|(name, value)| Variable::new(name, Some(value), None)).collect();
         Some(boot(broker, hocon::parse(&self.config, options).ok()?.root, &env, &mut {
             hocon::Budget::WHOLE
         }))

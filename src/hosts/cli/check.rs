@@ -1,14 +1,16 @@
 //! `emqx-policy check`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::diagnostic::{Diagnostic, Failure};
-use super::input::Paths;
+use super::input::{Part, Paths};
 use super::notices::{self, Notice};
 use super::options::{self, JudgingArgs};
 use super::output::{self, counted, harmless};
 use super::results::{self, FileResults};
+use super::run::Run;
 use super::shared_warnings::SharedWarnings;
 use super::{Status, github, sarif};
 use crate::manifest::{Checker, Report, Upgrade};
@@ -40,6 +42,15 @@ pub(super) struct Args {
     /// Report only what an upgrade to this EMQX release would newly break
     #[arg(long, value_name = "VERSION", value_parser = options::broker_version)]
     upgrade_broker: Option<Releases>,
+    /// Read this file or folder only for what resources name, such as ConfigMaps and Secrets; may be repeated
+    #[arg(long, value_name = "PATH")]
+    context: Vec<PathBuf>,
+    /// Make it an error if something that a resource names is not in the input
+    #[arg(long)]
+    self_contained: bool,
+    /// Exit with 2 if nothing was judged
+    #[arg(long)]
+    require_resources: bool,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
@@ -61,19 +72,25 @@ enum Format {
     Github,
 }
 
-type Checked = FileResults<Report>;
+type Checked<'f> = FileResults<'f, Report>;
 
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let upgrade = Upgrade::to(args.upgrade_operator, args.upgrade_broker);
-    let checker = Checker { upgrade, ..args.judging.checker(&args.inputs, args.old.as_deref())? };
-    let shows_source = args.format == Format::Human && output::shows_source(args.show_source);
-    let files = args.inputs.map(|file| {
-        file.each_resource(shows_source, |source, resource| Some(checker.check(source, resource)))
-    });
+    let (checker, old_files) = args.judging.checker(&args.inputs, args.old.as_deref())?;
+    let checker = Checker { upgrade, is_self_contained: args.self_contained, ..checker };
+    let mut read = args.inputs.read();
+    if !args.context.is_empty() {
+        read.add_context(Paths::of_context(&args.context).read());
+    }
+    let (sources, old_sources) = (read.sources(), old_files.sources());
+    let (run, old) = (Run::new(&read, &sources, &checker), Run::new(&old_files, &old_sources, &checker));
+    let mut files =
+        run.each_resource(|source, resource| Some(checker.check(source, resource, &run.input, &old.input)));
+    keep_what_the_arguments_cause(&mut files);
     let reports = || files.iter().flat_map(|file| &file.results);
     let nothing_judged = reports()
         .all(|report| report.unchecked.is_whole_resource)
-        .then(|| notices::nothing_judged(reports().count(), files.len()));
+        .then(|| notices::nothing_judged(reports().count(), results::judged(&files)));
 
     match args.format {
         Format::Human => output::print(|out| human(out, &files, args))?,
@@ -94,12 +111,14 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     if args.format != Format::Github {
         files.iter().for_each(FileResults::report_problems);
     }
-    if let Some(warning) = nothing_judged {
-        output::note(&format!("warning: {warning}"));
+    if let Some(warning) = &nothing_judged {
+        let level = if args.require_resources { Severity::Error } else { Severity::Warning };
+        output::note(&format!("{level}: {warning}"));
     }
 
     let is_denied = |report: &Report| !report.allowed || args.deny_warnings && !report.findings.is_empty();
-    Ok(if files.iter().any(|file| !file.problems.is_empty()) {
+    let lacks_resources = args.require_resources && nothing_judged.is_some();
+    Ok(if lacks_resources || files.iter().any(|file| !file.problems.is_empty()) {
         Status::Unreadable
     } else if reports().any(is_denied) {
         Status::Denied
@@ -108,22 +127,35 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     })
 }
 
+/// A resource in a context file is reported only for what lies in the other files, such as a changed ConfigMap.
+fn keep_what_the_arguments_cause(files: &mut [Checked]) {
+    let named: BTreeSet<&str> =
+        files.iter().filter(|it| it.part != Part::Context).map(|it| it.file).collect();
+    for file in files.iter_mut().filter(|file| file.part == Part::Context) {
+        file.results.retain_mut(|report| {
+            report.findings.retain(|finding| finding.file.as_deref().is_some_and(|it| named.contains(it)));
+            report.allowed = report.findings.iter().all(|finding| finding.severity != Severity::Error);
+            !report.findings.is_empty()
+        });
+    }
+}
+
 fn findings_of<'d>(file: &'d str, report: &'d Report) -> impl Iterator<Item = Diagnostic<'d>> {
     report.findings.iter().map(|finding| Diagnostic::of_finding(file, &report.identity, finding))
 }
 
-fn diagnostics(files: &[Checked]) -> impl Iterator<Item = Diagnostic<'_>> {
+fn diagnostics<'f>(files: &'f [Checked]) -> impl Iterator<Item = Diagnostic<'f>> {
     files.iter().flat_map(|FileResults { file, results, problems, .. }| {
         let problems = problems.iter().map(|problem| Diagnostic::of_problem(file, problem));
         problems.chain(results.iter().flat_map(|report| findings_of(file, report)))
     })
 }
 
-fn all_notices(files: &[Checked]) -> impl Iterator<Item = Notice<'_>> {
+fn all_notices<'f>(files: &'f [Checked]) -> impl Iterator<Item = Notice<'f>> {
     let of_reports = files.iter().flat_map(|file| {
         file.results
             .iter()
-            .filter_map(|report| Notice::of_resource(&file.file, &report.identity, report.unchecked))
+            .filter_map(|report| Notice::of_resource(file.file, &report.identity, report.unchecked))
     });
     results::patches(files).chain(of_reports)
 }
@@ -139,7 +171,10 @@ fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> 
     // Warnings get only the room that errors leave.
     let (mut error_room, mut warning_room) = (MAX_SHOWN, MAX_SHOWN.saturating_sub(errors));
     let (mut shown, mut shared) = (0, SharedWarnings::of(files, MAX_SHOWN_FOR_RESOURCE));
-    for FileResults { file, text, results, .. } in files {
+    let shows_source = output::shows_source(args.show_source);
+    let by_name: BTreeMap<&str, &Checked> =
+        files.iter().filter(|_| shows_source).map(|it| (it.file, it)).collect();
+    for FileResults { file, results, .. } in files {
         for report in results {
             for finding in report.findings.iter().take(MAX_SHOWN_FOR_RESOURCE) {
                 let Some(others) = shared.take(finding) else { continue };
@@ -151,7 +186,11 @@ fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> 
                     if diagnostic.severity == Severity::Error { &mut error_room } else { &mut warning_room };
                 if *room > 0 {
                     (*room, shown) = (*room - 1, shown + 1 + others.count());
-                    writeln!(out, "{}\n", diagnostic.render(text.as_deref(), has_colour))?;
+                    let source = by_name
+                        .get(diagnostic.file)
+                        .zip(diagnostic.span)
+                        .and_then(|(it, span)| it.text_to_show(span.start()));
+                    writeln!(out, "{}\n", diagnostic.render(source, has_colour))?;
                 }
             }
             for default in &report.defaults {

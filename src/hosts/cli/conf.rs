@@ -174,10 +174,7 @@ fn check(args: &CheckArgs) -> Result<Status, Failure> {
 fn variables(assignments: &[String]) -> Result<Vec<Variable>, Failure> {
     let pairs: Option<BTreeMap<&str, &str>> = assignments.iter().map(|it| it.split_once('=')).collect();
     let pairs = pairs.ok_or_else(|| Failure::new("--env takes NAME=VALUE"))?;
-    Ok(pairs
-        .into_iter()
-        .map(|(name, value)| Variable { name: name.into(), value: Some(value.into()) })
-        .collect())
+    Ok(pairs.into_iter().map(|(name, value)| Variable::new(name, Some(value), None)).collect())
 }
 
 fn judge(node: &BrokerNode, settings: &Settings) -> Report {

@@ -26,7 +26,7 @@ pub(super) struct Diagnostic<'d> {
 impl<'d> Diagnostic<'d> {
     pub(super) fn of_finding(file: &'d str, resource: &'d Identity, finding: &'d Finding) -> Self {
         Self {
-            file,
+            file: finding.file.as_deref().unwrap_or(file),
             rule: Some(finding.rule),
             severity: finding.severity,
             position: finding.line.zip(finding.column),

@@ -3,16 +3,19 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+
 use super::Status;
 use super::diagnostic::{Diagnostic, Failure};
 use super::diff::diff;
-use super::input::{File, Paths, is_standard_input};
+use super::input::{File, Files, Part, Paths, is_standard_input};
 use super::notices::{self, Notice};
 use super::options::JudgingArgs;
 use super::output::{self, counted, harmless};
 use super::replace::replace;
+use super::run::Run;
 use crate::manifest::encoding::Encoding;
-use crate::manifest::{Checker, Fixed, Problem, Source};
+use crate::manifest::{Checker, Fixed, Problem, Resource, Source};
 use crate::report::say;
 
 const EXAMPLES: &str = "\
@@ -48,13 +51,14 @@ struct FixedFile {
     /// Without its text.
     fixed: Fixed,
     diff: String,
-    /// The resources that are still denied in the file as it is left.
-    denied: usize,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
-    let checker = args.judging.checker(&args.inputs, args.old.as_deref())?;
-    let files = args.inputs.map(|file| fix_file(file, &checker, args));
+    let (checker, old_files) = args.judging.checker(&args.inputs, args.old.as_deref())?;
+    let mut read = args.inputs.read();
+    let judged = read.all.par_iter_mut().filter(|file| file.part == Part::Judged);
+    let files: Vec<FixedFile> = judged.map(|file| fix_file(file, &checker, args)).collect();
+    let denied = count_denied(&checker, &read, &old_files);
     output::print(|out| files.iter().try_for_each(|result| out.write_all(result.diff.as_bytes())))?;
     for FixedFile { file, is_patch, fixed, .. } in &files {
         if *is_patch {
@@ -70,7 +74,7 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
         fixed.problems.iter().for_each(|problem| Diagnostic::of_problem(file, problem).report());
     }
     let total = |part: fn(&FixedFile) -> usize| files.iter().map(part).sum::<usize>();
-    let (fixes, denied) = (total(|file| file.fixed.fixes.len()), total(|file| file.denied));
+    let fixes = total(|file| file.fixed.fixes.len());
     let (unwritten, problems) = (total(|file| file.fixed.unwritten), total(|file| file.fixed.problems.len()));
     if total(|file| file.fixed.resources) == 0 {
         output::note(&format!("warning: {}", notices::nothing_judged(0, files.len())));
@@ -101,7 +105,8 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     })
 }
 
-fn fix_file(file: File, checker: &Checker, args: &Args) -> FixedFile {
+/// Leaves in `file` the text that it has afterwards.
+fn fix_file(file: &mut File, checker: &Checker, args: &Args) -> FixedFile {
     let mut result = FixedFile { file: file.name.clone(), ..FixedFile::default() };
     let (original, encoding) = match &file.content {
         Ok(content) => content,
@@ -112,24 +117,19 @@ fn fix_file(file: File, checker: &Checker, args: &Args) -> FixedFile {
     };
     let mut fixed = checker.fix(&file.source(original));
     let text = std::mem::take(&mut fixed.text);
-    let mut as_left = original;
+
     if !args.write {
         result.diff = diff(&file.name, original, &text, output::shows_source(args.show_source));
     } else if !fixed.fixes.is_empty() || is_standard_input(&file.path) {
-        match write(&file, &text, *encoding) {
-            Ok(()) => as_left = &text,
+        match write(file, &text, *encoding) {
+            Ok(()) => file.content = Ok((text, *encoding)),
             Err(problem) => {
                 fixed.unwritten += std::mem::take(&mut fixed.fixes).len();
                 fixed.problems.push(problem);
             }
         }
     }
-    FixedFile {
-        is_patch: file.is_our_patch(fixed.resources),
-        denied: count_denied(checker, &file.source(as_left)),
-        fixed,
-        ..result
-    }
+    FixedFile { is_patch: file.is_our_patch(fixed.resources), fixed, ..result }
 }
 
 fn write(file: &File, text: &str, encoding: Encoding) -> Result<(), Problem> {
@@ -149,12 +149,20 @@ fn write(file: &File, text: &str, encoding: Encoding) -> Result<(), Problem> {
     }
 }
 
-fn count_denied(checker: &Checker, source: &Source) -> usize {
-    let in_document = |span| {
-        source.fold_parts(span, usize::default, |denied, part| {
-            *denied +=
-                part.resources().iter().filter(|resource| !checker.check(source, resource).allowed).count();
-        })
+/// A long list is read an item at a time, as it was for fixing.
+fn count_denied(checker: &Checker, files: &Files, old_files: &Files) -> usize {
+    let (sources, old_sources) = (files.sources(), old_files.sources());
+    let (run, old) = (Run::new(files, &sources, checker), Run::new(old_files, &old_sources, checker));
+    let in_file = |source: &Source| -> usize {
+        let is_denied = |object: &&Resource| {
+            checker.is_subject(object) && !checker.check(source, object, &run.input, &old.input).allowed
+        };
+        let in_document = |span| {
+            source.fold_parts(span, usize::default, |denied, part| {
+                *denied += part.objects().iter().filter(is_denied).count()
+            })
+        };
+        source.documents().into_iter().flat_map(in_document).sum()
     };
-    source.documents().into_iter().flat_map(in_document).sum()
+    sources.par_iter().map(in_file).sum()
 }

@@ -8,9 +8,8 @@ use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::patches::Patches;
-use super::results::FileResults;
 use crate::manifest::encoding::{self, Encoding};
-use crate::manifest::{Patch, Problem, Resource, Source};
+use crate::manifest::{Altered, Patch, Problem, Source};
 use crate::report::say;
 use crate::resource::GROUP;
 
@@ -22,7 +21,7 @@ pub(super) struct Paths {
     /// Files, folders (searched for .yaml, .yml and .json), or - for standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Pass over files that never mention apps.emqx.io, even if they are templates or broken
+    /// Say nothing of templates and broken files that never mention apps.emqx.io
     #[arg(long)]
     skip_unrelated: bool,
 }
@@ -32,7 +31,36 @@ pub(super) struct File {
     /// The path as it is shown.
     pub name: String,
     pub content: Result<(String, Encoding), Problem>,
+    pub part: Part,
     patch: Option<Patch>,
+}
+
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Judged,
+    /// It may hold neighbours and workloads, but whether it can be read is of no interest.
+    Unrelated,
+    /// It is read for neighbours. Of its resources, only findings that lie in the other files count.
+    Context,
+}
+
+#[derive(Default)]
+pub(super) struct Files {
+    pub all: Vec<File>,
+    /// What the kustomizations above them make or change.
+    pub altered: Vec<Altered>,
+}
+
+impl Files {
+    /// Adds those that are not among them yet, as their context.
+    pub(super) fn add_context(&mut self, context: Self) {
+        let real = |file: &File| std::fs::canonicalize(&file.path).unwrap_or_else(|_| file.path.clone());
+        let known: BTreeSet<PathBuf> = self.all.iter().map(real).collect();
+        let others = context.all.into_iter().filter(|file| !known.contains(&real(file)));
+        self.all.extend(others.map(|file| File { part: Part::Context, ..file }));
+        self.altered.extend(context.altered);
+    }
 }
 
 impl Paths {
@@ -45,15 +73,22 @@ impl Paths {
         self.paths.iter().any(|path| is_standard_input(path))
     }
 
-    /// Reads and handles the files on every core, and returns the results in the order of the arguments.
-    pub(super) fn map<T: Send>(&self, handle: impl Fn(File) -> T + Sync + Send) -> Vec<T> {
-        let is_wanted = |file: &File| {
-            !self.skip_unrelated || file.content.as_ref().map_or(true, |(text, _)| text.contains(GROUP))
-        };
+    /// The same files, to be read only for what they hold beside resources.
+    pub(super) fn of_context(paths: &[PathBuf]) -> Self {
+        Self { paths: paths.to_vec(), skip_unrelated: true }
+    }
+
+    /// Reads the files on every core, in the order of the arguments.
+    pub(super) fn read(&self) -> Files {
         let paths = self.find();
         let patches = Patches::around(paths.iter().filter(|path| !is_standard_input(path)));
-        let read = |path: PathBuf| File { patch: patches.get(&path), ..File::read(&path) };
-        paths.into_par_iter().map(read).filter(is_wanted).map(handle).collect()
+        let read = |path: PathBuf| {
+            let file = File::read(&path);
+            let is_unrelated = self.skip_unrelated && file.text().is_some_and(|text| !text.contains(GROUP));
+            let part = if is_unrelated { Part::Unrelated } else { Part::Judged };
+            File { patch: patches.get(&path), part, ..file }
+        };
+        Files { all: paths.into_par_iter().map(read).collect(), altered: patches.altered }
     }
 
     /// A folder that cannot be listed is among them, so that reading it reports why.
@@ -113,6 +148,7 @@ impl File {
             path: path.to_owned(),
             name: shown(path),
             content: bytes.map(encoding::decode).map_err(unreadable),
+            part: Part::Judged,
             patch: None,
         }
     }
@@ -126,43 +162,14 @@ impl File {
         self.patch.is_some_and(|patch| patch.is_ours(resources))
     }
 
-    /// `text` is what the file holds, or is to hold.
-    pub(super) fn source<'t>(&self, text: &'t str) -> Source<'t> {
-        let mut source = Source::new(text);
-        source.is_patch = self.is_patch();
-        source
+    pub(super) fn text(&self) -> Option<&str> {
+        self.content.as_ref().ok().map(|(text, _)| text.as_str())
     }
 
-    /// Handles the resources of all documents, on every core.
-    pub(super) fn each_resource<T: Send>(
-        self,
-        keeps_text: bool,
-        handle: impl Fn(&Source, &Resource) -> Option<T> + Sync,
-    ) -> FileResults<T> {
-        let mut read = FileResults {
-            file: self.name.clone(),
-            is_patch: false,
-            text: None,
-            results: Vec::new(),
-            problems: Vec::new(),
-        };
-        let source = match &self.content {
-            Ok((text, _)) => self.source(text),
-            Err(problem) => return FileResults { problems: vec![problem.clone()], ..read },
-        };
-        let in_document = |span| {
-            let document = source.read(span)?;
-            Ok(document.resources().par_iter().filter_map(|resource| handle(&source, resource)).collect())
-        };
-        let documents: Vec<Result<Vec<T>, Problem>> =
-            source.documents().into_par_iter().map(in_document).collect();
-        for document in documents {
-            match document {
-                Ok(results) => read.results.extend(results),
-                Err(problem) => read.problems.push(problem),
-            }
-        }
-        let is_patch = self.is_our_patch(read.results.len());
-        FileResults { is_patch, text: self.content.ok().filter(|_| keeps_text).map(|(text, _)| text), ..read }
+    /// `text` is what the file holds, or is to hold.
+    pub(super) fn source<'t>(&'t self, text: &'t str) -> Source<'t> {
+        let mut source = Source::new(text);
+        (source.name, source.is_patch) = (Some(self.name.as_str()), self.is_patch());
+        source
     }
 }

@@ -14,6 +14,7 @@ mod output;
 mod patches;
 mod replace;
 mod results;
+mod run;
 mod sarif;
 mod shared_warnings;
 mod show;
@@ -42,7 +43,7 @@ Exit status: 0 if nothing would be denied, 1 if something would, 2 for wrong usa
 #[derive(Parser)]
 #[command(name = "emqx-policy", version, after_help = EXAMPLES, arg_required_else_help = true)]
 enum Command {
-    /// Judge EMQX and Rebalance resources as the cluster would
+    /// Judge EMQX and Rebalance resources, and workloads that run EMQX, as the cluster would
     Check(check::Args),
     /// Print the fixes as a diff, or apply them
     Fix(fix::Args),

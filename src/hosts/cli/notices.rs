@@ -25,6 +25,11 @@ impl<'n> Notice<'n> {
                 "Not judged",
                 "was not judged, since no rule is for its `apiVersion` or its `spec` is unknown".into(),
             ),
+            _ if unchecked.is_config => (
+                "Config not read",
+                "mounts a config file that was not read, since it is not in the input or is in a Secret"
+                    .into(),
+            ),
             0 => return None,
             count => (
                 "Values passed over",
@@ -48,7 +53,7 @@ impl<'n> Notice<'n> {
 pub(super) fn nothing_judged(found: usize, files: usize) -> String {
     match found {
         0 => format!(
-            "no EMQX or Rebalance resource was found in {}, so nothing was judged",
+            "no EMQX or Rebalance resource, and no workload that runs EMQX, was found in {}, so nothing was judged",
             counted(files, "file")
         ),
         _ => format!("nothing was judged, although {} could be read", counted(found, "resource")),

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::diagnostic::Failure;
-use super::input::{File, Paths, is_standard_input};
+use super::input::{File, Files, Paths, is_standard_input};
+use super::run::Run;
 use crate::manifest::{self, Checker, Source, Stored};
 use crate::settings::{Edition, Releases, Settings, Version};
 
@@ -67,34 +68,31 @@ pub(super) fn read_settings(path: &Path) -> Result<Settings, Failure> {
 }
 
 impl JudgingArgs {
-    /// `old` holds the stored resources, if `inputs` are updates.
-    pub(super) fn checker(&self, inputs: &Paths, old: Option<&Path>) -> Result<Checker, Failure> {
+    /// `old` holds the stored resources, if `inputs` are updates. Its files are returned for what else they hold.
+    pub(super) fn checker(&self, inputs: &Paths, old: Option<&Path>) -> Result<(Checker, Files), Failure> {
         let others = [self.settings.settings.as_deref(), old].into_iter().flatten();
         if others.filter(|path| is_standard_input(path)).count() + usize::from(inputs.has_standard_input())
             > 1
         {
             return Err(Failure::new("standard input (-) can be read only once"));
         }
-        Ok(Checker {
-            settings: self.settings.read()?,
-            flux: self.flux,
-            upgrade: None,
-            old: old.map_or(Ok(Stored::default()), |old| read_old(&inputs.like(old)))?,
-        })
+        let mut checker = Checker { settings: self.settings.read()?, flux: self.flux, ..Checker::default() };
+        let old_files = old.map(|old| inputs.like(old).read()).unwrap_or_default();
+        checker.old = stored_in(&old_files, &checker)?;
+        Ok((checker, old_files))
     }
 }
 
 /// An unreadable file stops the command: its resources would otherwise be judged as new, and wrongly denied.
-fn read_old(paths: &Paths) -> Result<Stored, Failure> {
-    let mut old = Stored::default();
+fn stored_in(files: &Files, checker: &Checker) -> Result<Stored, Failure> {
+    let (mut old, sources) = (Stored::default(), files.sources());
     // A patch has the name of its base, and is stored nowhere.
-    let read = |file: File| {
-        (!file.is_patch())
-            .then(|| file.each_resource(false, |_, resource| Some((resource.identity(), resource.to_json()))))
-    };
-    for read in paths.map(read).into_iter().flatten() {
+    let read = Run::new(files, &sources, checker).each_resource(|source, resource| {
+        (!source.is_patch).then(|| (resource.identity(), resource.to_json()))
+    });
+    for (read, _) in read.into_iter().zip(&files.all).filter(|(_, file)| !file.is_patch()) {
         if let Some(problem) = read.problems.into_iter().next() {
-            return Err(Failure::InFile(read.file, problem));
+            return Err(Failure::InFile(read.file.into(), problem));
         }
         for (identity, object) in read.results {
             old.add(identity, object)

@@ -4,12 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use crate::manifest::{self, Patch, Source, encoding};
+use crate::manifest::{self, Altered, Patch, Source, encoding};
 
 const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// By their real paths, since there are many ways to spell one.
-pub(super) struct Patches(BTreeMap<PathBuf, Patch>);
+pub(super) struct Patches {
+    /// By their real paths, since there are many ways to spell one.
+    files: BTreeMap<PathBuf, Patch>,
+    /// What the same kustomizations make or change.
+    pub altered: Vec<Altered>,
+}
 
 impl Patches {
     /// Those that are listed in or above the folder of any of these files.
@@ -20,24 +24,26 @@ impl Patches {
             parents.extend(file.parent().map(Path::to_owned));
         }
         let folders: BTreeSet<&Path> = parents.iter().flat_map(|parent| parent.ancestors()).collect();
-        let mut patches = BTreeMap::new();
+        let mut patches = Self { files: BTreeMap::new(), altered: Vec::new() };
         for folder in folders {
-            for (path, patch) in
-                KUSTOMIZATION_NAMES.iter().filter_map(|name| listed_in(&folder.join(name))).flatten()
-            {
-                patches.extend(fs::canonicalize(folder.join(path)).map(|real| (real, patch)));
+            for text in KUSTOMIZATION_NAMES.iter().filter_map(|name| text_of(&folder.join(name))) {
+                let source = Source::new(&text);
+                for (path, patch) in manifest::listed_patches(&source) {
+                    patches.files.extend(fs::canonicalize(folder.join(path)).map(|real| (real, patch)));
+                }
+                patches.altered.append(&mut manifest::altered_in(&source));
             }
         }
-        Self(patches)
+        patches
     }
 
     pub(super) fn get(&self, file: &Path) -> Option<Patch> {
-        self.0.get(&fs::canonicalize(file).ok()?).copied()
+        self.files.get(&fs::canonicalize(file).ok()?).copied()
     }
 }
 
-fn listed_in(kustomization: &Path) -> Option<Vec<(String, Patch)>> {
+fn text_of(kustomization: &Path) -> Option<String> {
     // Reading a pipe of that name would never end.
     let (text, _) = encoding::decode(kustomization.is_file().then(|| fs::read(kustomization))?.ok()?);
-    Some(manifest::listed_patches(&Source::new(&text)))
+    Some(text)
 }

@@ -11,7 +11,7 @@ const MOST_NAMED: usize = 20;
 /// The resources that have each warning, by everything that it says.
 pub(super) struct SharedWarnings<'f>(BTreeMap<Wording<'f>, Vec<(&'f str, &'f Identity)>>);
 
-type Wording<'f> = (&'static str, String, &'f str, &'f str);
+type Wording<'f> = (&'static str, String, &'f str, &'f str, Option<&'f str>);
 
 /// The resources after the first, each with its file.
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(super) struct Others<'f>(Vec<(&'f str, &'f Identity)>);
 
 fn wording(finding: &Finding) -> Option<Wording<'_>> {
     (finding.severity == Severity::Warning)
-        .then(|| (finding.rule, finding.field(), &*finding.message, &*finding.help))
+        .then(|| (finding.rule, finding.field(), &*finding.message, &*finding.help, finding.file.as_deref()))
 }
 
 impl<'f> SharedWarnings<'f> {
@@ -29,7 +29,7 @@ impl<'f> SharedWarnings<'f> {
         for FileResults { file, results, .. } in files {
             for report in results {
                 for said in report.findings.iter().take(first).filter_map(wording) {
-                    shared.entry(said).or_default().push((file.as_str(), &report.identity));
+                    shared.entry(said).or_default().push((*file, &report.identity));
                 }
             }
         }

@@ -8,6 +8,7 @@ use super::input::Paths;
 use super::options::JudgingArgs;
 use super::output::{self, harmless};
 use super::results::{self, FileResults};
+use super::run::Run;
 use crate::manifest::{Identity, Overview};
 
 #[derive(clap::Args)]
@@ -47,12 +48,12 @@ impl Entry {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
-    let checker = args.judging.checker(&args.inputs, None)?;
-    let files = args.inputs.map(|file| {
-        file.each_resource(false, |source, resource| match source.is_patch {
-            true => Some(Entry::Patch { identity: resource.identity(), patch: true }),
-            false => checker.overview(source, resource).map(Entry::Whole),
-        })
+    let ((checker, _), read) = (args.judging.checker(&args.inputs, None)?, args.inputs.read());
+    let sources = read.sources();
+    let run = Run::new(&read, &sources, &checker);
+    let files = run.each_resource(|source, resource| match source.is_patch {
+        true => Some(Entry::Patch { identity: resource.identity(), patch: true }),
+        false => checker.overview(source, resource, &run.input).map(Entry::Whole),
     });
     let overviews = || {
         files.iter().flat_map(|file| {
@@ -73,8 +74,8 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     files.iter().for_each(FileResults::report_problems);
     if files.iter().all(|file| file.results.is_empty()) {
         output::note(&format!(
-            "warning: no EMQX resource was found in {}",
-            output::counted(files.len(), "file")
+            "warning: no EMQX resource or workload was found in {}",
+            output::counted(results::judged(&files), "file")
         ));
     }
     Ok(if files.iter().any(|file| !file.problems.is_empty()) {
@@ -121,7 +122,16 @@ fn human(out: &mut dyn Write, file: &str, overview: &Overview) -> io::Result<()>
         ]
     }));
     if service_ports.is_empty() {
-        writeln!(out, "  The operator makes no Service.")?;
+        let is_workload = &**operator == Overview::NO_OPERATOR;
+        writeln!(
+            out,
+            "  {}",
+            if is_workload {
+                "No Service in the input selects its pods."
+            } else {
+                "The operator makes no Service."
+            }
+        )?;
     } else {
         output::table(out, &rows)?;
     }

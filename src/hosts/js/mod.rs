@@ -6,21 +6,24 @@ use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::manifest::{Problem, Report, Resource, Source};
+use crate::manifest::{Checker, Input, Problem, Report, Resource, Source};
 use crate::rules;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types.d.ts");
 
-/// Judges every EMQX and Rebalance resource in YAML or JSON text. It throws only for bad arguments.
+/// Judges every EMQX, Rebalance and EMQX workload in YAML or JSON text, among its other objects.
+/// It throws only for bad arguments.
 #[wasm_bindgen(unchecked_return_type = "Results<Report>")]
 pub fn check(
     #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: JsValue,
 ) -> Result<JsValue, JsError> {
-    let checker = options::checker(&options)?;
-    each_resource(&string(&text)?, |source, resource| {
-        Some(with_ends(&checker.check(source, resource), source))
+    let (checker, old) = options::checker(&options)?;
+    let old = Source::new(&old);
+    let old_input = Input::of_one(&old, &checker);
+    each_resource(&string(&text)?, &checker, |source, resource, input| {
+        Some(with_ends(&checker.check(source, resource, input, &old_input), source))
     })
 }
 
@@ -30,7 +33,7 @@ pub fn fix(
     #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: JsValue,
 ) -> Result<JsValue, JsError> {
-    to_js(&options::checker(&options)?.fix(&Source::new(&string(&text)?)))
+    to_js(&options::checker(&options)?.0.fix(&Source::new(&string(&text)?)))
 }
 
 /// The listeners that each EMQX resource will run, and the Service ports that will exist.
@@ -39,8 +42,10 @@ pub fn show(
     #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: JsValue,
 ) -> Result<JsValue, JsError> {
-    let checker = options::checker(&options)?;
-    each_resource(&string(&text)?, |source, resource| checker.overview(source, resource))
+    let (checker, _) = options::checker(&options)?;
+    each_resource(&string(&text)?, &checker, |source, resource, input| {
+        checker.overview(source, resource, input)
+    })
 }
 
 /// Every rule, with its reference page.
@@ -65,16 +70,22 @@ struct Results<T> {
 
 fn each_resource<T: Serialize>(
     text: &str,
-    handle: impl Fn(&Source, &Resource) -> Option<T>,
+    checker: &Checker,
+    handle: impl Fn(&Source, &Resource, &Input) -> Option<T>,
 ) -> Result<JsValue, JsError> {
     let source = Source::new(text);
+    let input = Input::of_one(&source, checker);
     let mut results = Results { resources: Vec::new(), problems: Vec::new() };
     for span in source.documents() {
         match source.read(span) {
             Ok(document) => {
-                results
-                    .resources
-                    .extend(document.resources().iter().filter_map(|resource| handle(&source, resource)));
+                results.resources.extend(
+                    document
+                        .objects()
+                        .iter()
+                        .filter(|it| checker.is_subject(it))
+                        .filter_map(|it| handle(&source, it, &input)),
+                );
             }
             Err(problem) => results.problems.push(problem),
         }

@@ -7,18 +7,19 @@ use crate::manifest::{Checker, Problem, Source, Upgrade};
 use crate::report::{Shown, text};
 use crate::settings::{Releases, Settings, Version};
 
-const KEYS: [&str; 5] = ["settings", "old", "flux", "upgradeOperator", "upgradeBroker"];
+const KEYS: [&str; 6] = ["settings", "old", "flux", "selfContained", "upgradeOperator", "upgradeBroker"];
 
-pub(super) fn checker(options: &JsValue) -> Result<Checker, JsError> {
+/// With the text of the option `old`, which may hold neighbours too.
+pub(super) fn checker(options: &JsValue) -> Result<(Checker, String), JsError> {
     if options.is_undefined() || options.is_null() {
-        return Ok(Checker::default());
+        return Ok(Default::default());
     }
     let json = js_sys::JSON::stringify(options).ok().and_then(|json| json.as_string());
     read(&json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
         .map_err(|fault| JsError::new(&fault))
 }
 
-fn read(options: &Value) -> Result<Checker, String> {
+fn read(options: &Value) -> Result<(Checker, String), String> {
     let mut keys = options.as_object().ok_or("the options must be a plain object")?.keys();
     if let Some(key) = keys.find(|key| !KEYS.contains(&key.as_str())) {
         let advice = match text::nearest(key, KEYS) {
@@ -36,6 +37,8 @@ fn read(options: &Value) -> Result<Checker, String> {
             json => Settings::from_json(json).map_err(|error| error.to_string())?,
         },
         flux: option(options, "flux", Value::as_bool, "true or false")?.unwrap_or_default(),
+        is_self_contained: option(options, "selfContained", Value::as_bool, "true or false")?
+            .unwrap_or_default(),
         upgrade: Upgrade::to(
             option(
                 options,
@@ -58,7 +61,10 @@ fn read(options: &Value) -> Result<Checker, String> {
         }
         let source = Source::new(old);
         for span in source.documents() {
-            for resource in source.read(span).map_err(|problem| unreadable("old", &problem))?.resources() {
+            let document = source.read(span).map_err(|problem| unreadable("old", &problem))?;
+            let mut resources = document.objects();
+            resources.retain(|object| checker.is_subject(object));
+            for resource in resources {
                 checker
                     .old
                     .add(resource.identity(), resource.to_json())
@@ -66,7 +72,7 @@ fn read(options: &Value) -> Result<Checker, String> {
             }
         }
     }
-    Ok(checker)
+    Ok((checker, options["old"].as_str().unwrap_or_default().to_owned()))
 }
 
 fn option<'o, T>(

@@ -2,6 +2,8 @@
 //!
 //! The SDK's own request and settings parsers are not used, because their errors quote the whole payload.
 
+mod lookup;
+
 use std::marker::PhantomData;
 
 use kubewarden_policy_sdk::response::ValidationResponse;
@@ -10,6 +12,7 @@ use kubewarden_policy_sdk::{protocol_version_guest, wapc_guest};
 use serde_json::Value;
 
 use super::selection;
+use crate::admission::Lookups;
 use crate::{Settings, Verdict, review};
 
 const BAD_REQUEST: u16 = 400;
@@ -46,9 +49,9 @@ fn validate(payload: &[u8]) -> ValidationResponse {
 fn verdict(payload: &[u8]) -> Result<Verdict, String> {
     let whole = || parse(payload).map_err(|fault| format!("malformed request: {fault}"));
     let Some(selected) = selection::REQUEST_AND_SETTINGS.read(payload, PhantomData) else {
-        return judge(&whole()?);
+        return judge(&whole()?, payload);
     };
-    let mut verdict = judge(&selected)?;
+    let mut verdict = judge(&selected, payload)?;
     // The host would take whatever a mutated object lacks for a removal. Defaults change nothing but `spec`.
     if let Some(mutated) = &mut verdict.mutated_object {
         let unselected = selection::OBJECT_BUT_SPEC.read(payload, PhantomData).map_or_else(whole, Ok);
@@ -59,10 +62,17 @@ fn verdict(payload: &[u8]) -> Result<Verdict, String> {
     Ok(verdict)
 }
 
-fn judge(payload: &Value) -> Result<Verdict, String> {
+fn judge(read: &Value, payload: &[u8]) -> Result<Verdict, String> {
     let settings =
-        Settings::from_json(&payload["settings"]).map_err(|fault| format!("invalid settings: {fault}"))?;
-    Ok(review(&payload["request"], &settings))
+        Settings::from_json(&read["settings"]).map_err(|fault| format!("invalid settings: {fault}"))?;
+    if settings.lookups.is_empty() {
+        return Ok(review(&read["request"], &settings));
+    }
+    let address = selection::ADDRESS.read(payload, PhantomData).unwrap_or_default();
+    let lookups = Lookups::of(&read["request"], &address["request"], &settings);
+    // One object at a time, so that only what is kept of each takes up memory.
+    let wanted = lookups.wanted().to_vec();
+    Ok(lookups.review(&read["request"], &settings, &mut wanted.iter().map(lookup::get)))
 }
 
 fn validate_settings(payload: &[u8]) -> SettingsValidationResponse {

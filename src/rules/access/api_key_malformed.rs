@@ -1,8 +1,8 @@
-use crate::broker::releases::READS_API_KEY_ROLES;
+use crate::broker::formats::api_keys;
 use crate::deployment::Cluster;
 use crate::kubernetes::names;
 use crate::operator::releases;
-use crate::report::{Certainty, Finding, say};
+use crate::report::{Finding, say};
 use crate::resource::ApiKey;
 use crate::rules::{Check, Rule};
 
@@ -71,9 +71,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
 }
 
 fn has_false_role(cluster: &Cluster, entry: &ApiKey) -> bool {
-    let role = entry.secret().value.and_then(|secret| secret.split(':').nth(1));
-    role.is_some_and(|role| !matches!(role, "" | "administrator" | "viewer" | "publisher" | "ns"))
-        && cluster.broker().is_in(READS_API_KEY_ROLES) == Certainty::Always
+    entry.secret().value.is_some_and(|secret| api_keys::has_false_role(secret, cluster.broker()))
 }
 
 fn reads_like_a_secrets_name(secret: &str) -> bool {

@@ -90,6 +90,6 @@ fn check_port(pods: &BrokerPods, target: &ProbeTarget) -> Option<Finding> {
     let is_proven = !pods.node.may_have_other_settings() && !pods.pod.metadata.asks_for_injection();
     let severity = if is_proven { Severity::Error } else { Severity::Warning };
     let message =
-        say!("nothing in the {} pods listens on port {}, so this probe never succeeds", pods.role, number);
+        say!("nothing in the {} listens on port {}, so this probe never succeeds", pods.name(), number);
     Some(Finding::new(severity, &port.field, message, help))
 }

@@ -41,7 +41,9 @@ fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
         return;
     };
     let password = config.at(KEY);
-    if password.map_or(!pods.node.has_unseen_settings, |password| password.as_str() == Some("public")) {
+    if password.map_or(!pods.node.has_unseen_settings, |password| {
+        password.as_str() == Some("public") && !pods.node.may_be_replaced(password.origin)
+    }) {
         let place = pods.node.place_or_config(password.map_or(Origin::Default, |password| password.origin));
         let message = say!("{} is the stock one, which everybody knows", place.name(KEY));
         findings.push(

@@ -30,5 +30,12 @@ fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
     if let Some(claim) = pods.pod.claim.as_ref().filter(|_| !pods.is_persistent) {
         let message = "without a claim the cores keep their data on an `emptyDir`, and lose it when they restart together";
         findings.push(Finding::error(claim.field(), message, "add a claim with `accessModes` and a size"));
+    } else if pods.node.operator().is_none() && !pods.is_persistent {
+        let message = "the pods keep their data on no lasting volume, and lose it when they restart together";
+        findings.push(Finding::error(
+            &pods.pod.spec_field("volumes"),
+            message,
+            "mount a claim at /opt/emqx/data",
+        ));
     }
 }

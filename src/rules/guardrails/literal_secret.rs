@@ -1,4 +1,4 @@
-use crate::deployment::Cluster;
+use crate::deployment::Deployment;
 use crate::hocon::{Node, Segment, Value};
 use crate::report::{Finding, Shown, say};
 use crate::resource::ApiKey;
@@ -31,7 +31,7 @@ rule! {
     ///           valueFrom:
     ///             secretKeyRef: {name: dashboard, key: password}
     /// ```
-    Rule::new("literal-secret", Check::Cluster(check)).opt_in()
+    Rule::new("literal-secret", Check::Deployment(check)).opt_in()
         .standing_alone()
 }
 
@@ -59,28 +59,30 @@ fn is_secret(name: &str, value: &str) -> bool {
     ENDINGS.iter().any(|ending| name.ends_with(ending)) && !is_reference && !is_public_license
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    if let Some(root) = cluster.config().root() {
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
+    if let Some(root) = deployment.config.root() {
         root.walk(&mut |path, _, node| {
             if let Some(value) =
                 if matches!(node.value, Value::Integer(_)) { Some("0") } else { node.as_str() }
             {
                 let path = Segment::dotted(path);
-                findings.extend(is_secret(&path, value).then(|| in_config(cluster, root, &path, node)));
+                findings.extend(is_secret(&path, value).then(|| in_config(deployment, root, &path, node)));
             }
             true
         });
     }
-    for (variable, entry) in cluster.deployment.pods.iter().flat_map(|pods| pods.env.written()) {
-        if entry.value().value.is_some_and(|value| is_secret(variable.name, value)) {
+    for (variable, entry) in deployment.pods.iter().flat_map(|pods| pods.env.written()) {
+        // That of a ConfigMap is as open as that in the manifest.
+        let written = entry.value().value.or(variable.value.as_deref());
+        if written.is_some_and(|value| is_secret(&variable.name, value)) {
             findings.push(Finding::error(
                 entry.field(),
-                say!("`{}` is written in the manifest", Shown::variable(variable.name)),
+                say!("`{}` is written in the manifest", Shown::variable(&variable.name)),
                 HELP,
             ));
         }
     }
-    for secret in cluster.emqx.api_keys().iter().flatten().map(ApiKey::secret) {
+    for secret in deployment.api_keys.iter().map(ApiKey::secret) {
         if secret.filled().is_some() {
             findings.push(Finding::error(
                 &secret.field,
@@ -91,10 +93,10 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     }
 }
 
-fn in_config(cluster: &Cluster, root: &Node, path: &str, node: &Node) -> Finding {
-    let key = cluster.config().stray_key(path, node.key_span());
+fn in_config(deployment: &Deployment, root: &Node, path: &str, node: &Node) -> Finding {
+    let key = deployment.config.stray_key(path, node.key_span());
     let name = key.as_ref().map_or("a secret".into(), |key| say!("`{}`", key));
-    Finding::error(&cluster.config().field, say!("{} is written in the manifest", name), HELP)
+    Finding::error(&deployment.config.field, say!("{} is written in the manifest", name), HELP)
         .with_span(node.key_span())
         .with_shown_key(key)
         .about(root.setting(path))

@@ -29,8 +29,9 @@ pub(super) const RULES: &[Rule] = &[
 
 /// The listeners that a LoadBalancer or NodePort publishes.
 fn published<'d>(deployment: &'d Deployment) -> impl Iterator<Item = (Route<'d>, &'d Listener)> {
-    let route = deployment.route(ServiceKind::Listeners).filter(|route| route.service.spec.is_external());
-    route.into_iter().flat_map(|route| {
+    let routes =
+        deployment.routes().filter(|it| it.kind == ServiceKind::Listeners && it.service.spec.is_external());
+    routes.flat_map(|route| {
         let reaches = route.reach();
         let is_published = move |it: &&Listener| {
             it.enabled == Certainty::Always && it.group != ListenerGroup::Dashboard && reaches(it)

@@ -1,5 +1,5 @@
 use crate::broker::Reference;
-use crate::deployment::Cluster;
+use crate::deployment::Deployment;
 use crate::report::Finding;
 use crate::rules::{Check, Rule};
 use crate::settings::Releases;
@@ -21,12 +21,12 @@ rule! {
     /// spec:
     ///   image: emqx/emqx:5.8.9
     /// ```
-    Rule::new("unpinned-image", Check::Cluster(check)).opt_in()
+    Rule::new("unpinned-image", Check::Deployment(check)).opt_in()
         .standing_alone()
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let image = &cluster.emqx.image;
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
+    let image = &deployment.image;
     let Some(Reference { tag, digest: None, .. }) = image.value.map(Reference::split) else { return };
     if tag.is_none_or(|tag| {
         tag.starts_with("latest") || Releases::parse(tag).is_some_and(|releases| releases.only().is_none())

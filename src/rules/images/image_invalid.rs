@@ -1,8 +1,6 @@
 use crate::broker::Reference;
-use crate::deployment::Cluster;
-use crate::operator::releases;
+use crate::deployment::Deployment;
 use crate::report::Finding;
-use crate::resource::ApiVersion;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -24,16 +22,14 @@ rule! {
     /// spec:
     ///   image: emqx/emqx:5.8.9
     /// ```
-    Rule::new("image-invalid", Check::Cluster(check))
+    Rule::new("image-invalid", Check::Deployment(check))
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let image = &cluster.emqx.image;
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
+    let image = &deployment.image;
     let is_invalid = match image.value {
         Some(text) => !Reference::split(text).is_valid(),
-        None if cluster.emqx.api == ApiVersion::V2alpha1 => !image.is_set,
-        // Later CRDs require the field, but not `spec`. Some operators crash on that first.
-        None => !cluster.emqx.has_spec() && !cluster.operator.is(releases::PANICS_ON_TEMPLATE_WITHOUT_SPEC),
+        None => deployment.is_image_forgotten,
     };
     if is_invalid {
         let message = "this is not an image reference, so no pod starts";

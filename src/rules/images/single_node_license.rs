@@ -1,6 +1,6 @@
 use crate::broker::Broker;
 use crate::broker::releases::SINGLE_EDITION;
-use crate::deployment::{BrokerPods, Cluster};
+use crate::deployment::{BrokerPods, Deployment};
 use crate::hocon::Value;
 use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
@@ -34,23 +34,24 @@ rule! {
     ///
     /// ## Report
     /// <https://github.com/emqx/emqx-operator/issues/1208>
-    Rule::new("single-node-license", Check::Cluster(check))
+    Rule::new("single-node-license", Check::Deployment(check))
 }
 
-fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
-    let Some(nodes) = cluster.deployment.size().filter(|&nodes| nodes > 1) else { return };
-    if let Some(severity) = lacks_license(cluster).severity() {
+fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
+    let Some(nodes) = deployment.size().filter(|&nodes| nodes > 1) else { return };
+    if let Some(severity) = lacks_license(deployment).and(deployment.is_clustered).severity() {
         let message = say!(
             "no `license.key` is set, and from EMQX 5.9 the built-in license covers one node, not these {}",
             nodes
         );
-        let help = "set `license.key` (`evaluation` allows 25 sessions), or run one core";
-        findings.push(Finding::new(severity, &cluster.config().field, message, help).with_key("license.key"));
+        let help = "set `license.key` (`evaluation` allows 25 sessions), or run one node";
+        findings
+            .push(Finding::new(severity, &deployment.config.field, message, help).with_key("license.key"));
     }
 }
 
 /// How sure it is that a second node would be refused.
-pub(in crate::rules) fn lacks_license(cluster: &Cluster) -> Certainty {
+pub(in crate::rules) fn lacks_license(deployment: &Deployment) -> Certainty {
     // A node without a key gets its peers'.
     let has_key = |pods: &BrokerPods| {
         let Some(config) = pods.config() else { return true };
@@ -59,19 +60,19 @@ pub(in crate::rules) fn lacks_license(cluster: &Cluster) -> Certainty {
                 || license.get("key").is_some_and(|key| key.as_str() != Some("default"))
         })
     };
-    if cluster.broker().releases.is_none()
-        || cluster.settings.license_provided
-        || cluster.deployment.pods.iter().any(has_key)
+    if deployment.broker.releases.is_none()
+        || deployment.settings.license_provided
+        || deployment.pods.iter().any(has_key)
     {
         return Certainty::Never;
     }
-    let may_be_stored = cluster.stored.as_ref().is_some_and(|stored| {
-        Broker::of_image(stored.image.value, cluster.settings).is_open_source() != Certainty::Always
+    let may_be_stored = deployment.stored_image.is_some_and(|stored| {
+        Broker::of_image(stored, deployment.settings).is_open_source() != Certainty::Always
     });
     let may_be_unseen = may_be_stored
-        || !cluster.broker().is_official
-        || cluster.deployment.pods.iter().any(|pods| pods.node.has_unseen_settings);
-    cluster.broker().is_in(SINGLE_EDITION).and(if may_be_unseen {
+        || !deployment.broker.is_official
+        || deployment.pods.iter().any(|pods| pods.node.has_unseen_settings);
+    deployment.broker.is_in(SINGLE_EDITION).and(if may_be_unseen {
         Certainty::Maybe
     } else {
         Certainty::Always

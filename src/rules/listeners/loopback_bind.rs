@@ -1,7 +1,7 @@
 use crate::broker::{Bind, Listener, ListenerGroup, start_script};
 use crate::deployment::{BrokerPods, Deployment, Route};
 use crate::hocon::Origin;
-use crate::kubernetes::ContainerKind;
+use crate::kubernetes::{ContainerKind, ProbeTarget};
 use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::resource::ServiceKind;
 use crate::rules::{Check, Rule};
@@ -40,13 +40,26 @@ rule! {
 
 fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
     deployment.routes().for_each(|route| check_route(route, findings));
-    let (pods, outcome) = (deployment.cores(), "neither the probes nor the operator can reach it");
+    let pods = deployment.cores();
+    let (is_wanted, outcome) = match pods.node.operator() {
+        Some(_) => (true, "neither the probes nor the operator can reach it"),
+        None => (false, "neither a probe nor a Service can reach it"),
+    };
     // The dashboard moves as it starts, and not in the config as the MQTT listeners do.
     let is_hardened = || start_script::loopback_switch(&pods.node.broker, &pods.node.variables).is_some();
     let apis = pods.listeners().iter().filter(|it| is_api(it) && it.enabled != Certainty::Never);
     for listener in apis.filter(|it| is_loopback(it) || it.has_no_address() && is_hardened()) {
-        findings.extend(finding(pods, listener, true, outcome.into()));
+        findings.extend(finding(pods, listener, is_wanted || is_probed(pods, listener), outcome.into()));
     }
+}
+
+fn is_probed(pods: &BrokerPods, listener: &Listener) -> bool {
+    let mut targets =
+        pods.pod.main.probes.iter().filter_map(|probe| probe.target()).filter(|it| !it.has_host);
+    targets.any(|ProbeTarget { port, .. }| {
+        let named = || pods.port_named(port.text?)?.map(i64::from);
+        port.number.or_else(named) == listener.port().map(i64::from)
+    })
 }
 
 fn is_api(listener: &Listener) -> bool {

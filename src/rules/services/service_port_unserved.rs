@@ -43,8 +43,8 @@ fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
                     findings.push(Finding::error(
                         &field.key("targetPort"),
                         say!(
-                            "the {} pods have no port named `{}`, so this port gets no endpoints",
-                            pods.role,
+                            "the {} have no port named `{}`, so this port gets no endpoints",
+                            pods.name(),
                             Shown::name(name)
                         ),
                         "write the number, or add that name to the pod template's `ports`",
@@ -54,9 +54,9 @@ fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
                     findings.push(Finding::warning(
                         field,
                         say!(
-                            "this port leads to {}, where no listener of the {} pods is enabled",
+                            "this port leads to {}, where no listener of the {} is enabled",
                             number,
-                            pods.role
+                            pods.name()
                         ),
                         "set `targetPort` and `protocol` to those of a listener, or add the listener",
                     ));

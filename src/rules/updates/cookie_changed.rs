@@ -53,7 +53,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             };
         let message = say!(
             "with another `{}` the new pods cannot join the running ones, and start without their data",
-            Shown::variable(variable.name)
+            Shown::variable(&variable.name)
         );
         return findings.extend(severity.map(|severity| {
             Finding::new(severity, entry.field(), message, "keep the cookie that is in use")
@@ -62,7 +62,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     if let Some((variable, _)) = before {
         let message = say!(
             "without `{}` the new pods use the operator's cookie, and may not join the running ones",
-            Shown::variable(variable.name)
+            Shown::variable(&variable.name)
         );
         return findings.push(Finding::warning(
             &new.cores().pod.spec_field("env"),

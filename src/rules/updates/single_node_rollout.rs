@@ -43,7 +43,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     if new.deployment.size() != Some(1) || old.deployment.size() == Some(0) || !new.replaces_cores_of(old) {
         return;
     }
-    if let Some(severity) = lacks_license(new).severity() {
+    if let Some(severity) = lacks_license(&new.deployment).severity() {
         let (before, after) = (&old.emqx.image, &new.emqx.image);
         let field = if before.as_written == after.as_written { &new.cores().pod.field } else { &after.field };
         let message = "this roll-out joins a second node to the first, which the built-in license forbids, so it stalls";

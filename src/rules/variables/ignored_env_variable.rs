@@ -1,5 +1,6 @@
 use crate::broker::{Fault, FaultKind, emqx4_successor, is_flattened_path};
 use crate::deployment::BrokerNode;
+use crate::hocon::Origin;
 use crate::report::{Finding, Severity, say};
 use crate::rules::access::root_meant;
 use crate::rules::advice::for_stray_key;
@@ -44,9 +45,14 @@ fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
     let faults = node.boot.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::IgnoredVariable));
     let mut earlier = 0;
     for fault in faults.filter(|fault| node.is_current(fault)) {
-        let Some(setting) = node.setting(&fault.key, fault.origin) else { continue };
+        let Some(mut setting) = node.setting(&fault.key, fault.origin) else { continue };
         if !is_meant_as_setting(fault) || root_meant(node, fault).is_some() {
             continue;
+        }
+        // The fault is in the name, which an entry of `env` gives wherever its value comes from.
+        if matches!(fault.origin, Origin::Variable(index) if node.entry(index).is_some_and(|it| it.name().is_some()))
+        {
+            setting.place.field = setting.place.field.own_part().clone();
         }
         let help = for_stray_key(node, fault, &setting, earlier).unwrap_or_else(|| "remove it".into());
         let message = say!("{} names no setting: {} ignores it", setting.name(), node.judge());

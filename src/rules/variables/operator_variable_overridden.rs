@@ -45,7 +45,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             let Some((severity, outcome, help)) = judge(cluster, pods, variable, entry) else { continue };
             let message = say!(
                 "`{}` replaces what {} sets, so {}",
-                Shown::variable(variable.name),
+                Shown::variable(&variable.name),
                 cluster.operator,
                 outcome
             );
@@ -65,7 +65,7 @@ type Judgement = (Severity, &'static str, &'static str);
 fn judge(cluster: &Cluster, pods: &BrokerPods, variable: &Variable, entry: &EnvEntry) -> Option<Judgement> {
     let value = variable.value.as_deref().map(plain);
     let unless = |is_excused: bool| if is_excused { Severity::Warning } else { Severity::Error };
-    let (severity, outcome, help) = match variable.name {
+    let (severity, outcome, help) = match &*variable.name {
         "EMQX_NODE__COOKIE" | "EMQX_NODE_COOKIE" => return cookie(cluster, pods, variable, entry),
         // A name is right only while it differs from pod to pod, and the operator finds a core by its pod's name.
         "EMQX_HOST" | "EMQX_NODE__NAME" | "EMQX_NODE_NAME" => {
@@ -98,7 +98,7 @@ fn judge(cluster: &Cluster, pods: &BrokerPods, variable: &Variable, entry: &EnvE
         }
         _ => return None,
     };
-    let own = match pods.env.supplied(variable.name) {
+    let own = match pods.env.supplied(&variable.name) {
         // Without a namespace in the file, the headless Service's name cannot be compared.
         Some(own) => plain(own?),
         // Before 2.2 the operator sets it in the config, which a variable beats.

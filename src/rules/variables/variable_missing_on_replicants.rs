@@ -40,13 +40,13 @@ fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
         let is_under_root = |name: &str| root_of(name).is_some_and(|own| own == root);
         // Turning a listener off on the cores alone is a way to keep clients from them.
         let mut on_cores = deployment.cores().env.written().filter(|(variable, _)| {
-            is_under_root(variable.name) && variable.value.as_deref() != Some("false")
+            is_under_root(&variable.name) && variable.value.as_deref() != Some("false")
         });
         let Some((variable, entry)) = on_cores.next() else { continue };
-        if !replicants.env.written().any(|(own, _)| is_under_root(own.name)) {
+        if !replicants.env.written().any(|(own, _)| is_under_root(&own.name)) {
             let message = say!(
                 "`{}` is set on the cores only, but clients connect to the replicants",
-                Shown::variable(variable.name)
+                Shown::variable(&variable.name)
             );
             findings.push(Finding::warning(
                 entry.field(),

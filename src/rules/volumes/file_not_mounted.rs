@@ -5,6 +5,8 @@ use crate::broker::files::{FileUse, NamedFile};
 use crate::deployment::{Deployment, Place};
 use crate::report::{About, Certainty, Finding, Fingerprint, Severity, Shown, say};
 use crate::resource::Role;
+use crate::rules::neighbours::keys_to_choose;
+use crate::rules::setting::MOST_SUGGESTIONS;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -14,8 +16,8 @@ rule! {
     /// from booting; a missing certificate, key or user list breaks what it is for.
     ///
     /// It is a warning where something else may put the file there: a custom image, a command of your own, a
-    /// webhook that the pod's annotations ask for, or a data directory that may already hold it. The contents of a
-    /// mounted Secret or ConfigMap cannot be seen, unless the volume lists its `items`.
+    /// webhook that the pod's annotations ask for, or a data directory that may already hold it. The files of a
+    /// mounted Secret or ConfigMap are known if that object is in view, or if the volume lists its `items`.
     ///
     /// ## Bad
     /// ```yaml
@@ -53,6 +55,8 @@ struct Directory {
     severity: Severity,
     place: Place,
     lacking: Vec<Role>,
+    /// The object that is mounted there and has no key for the file, and the keys that it has.
+    mounted: Option<(Shown, Option<Shown>)>,
     /// Each file for each role is a fault of its own, so that mending one role leaves the other's old.
     faults: Vec<Fingerprint>,
 }
@@ -71,7 +75,15 @@ fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
             let fault = Fingerprint::of((pods.role, &file.path));
             let name = file.path.rsplit_once('/').map_or("", |(directory, _)| directory);
             let position = *positions.entry(Box::<str>::from(name)).or_insert(directories.len());
-            let found = Directory { file, severity, place, lacking: vec![pods.role], faults: vec![fault] };
+            let mounted =
+                files.object_without(&file.path).filter(|_| position < MOST_SUGGESTIONS).map(|object| {
+                    (
+                        say!("{}", object.holder),
+                        keys_to_choose(object, file.path.rsplit('/').next().unwrap_or_default()),
+                    )
+                });
+            let found =
+                Directory { file, severity, place, mounted, lacking: vec![pods.role], faults: vec![fault] };
             match directories.get_mut(position) {
                 None => directories.push(found),
                 Some(directory) if severity > directory.severity => *directory = found,
@@ -93,26 +105,30 @@ fn outcome(usage: FileUse) -> (&'static str, Certainty) {
         FileUse::Acl | FileUse::License => ("they crash at boot", Certainty::Always),
         FileUse::Tls => ("TLS fails there", Certainty::Always),
         FileUse::Users => ("they import no users", Certainty::Always),
+        FileUse::ApiKeys => ("they load no API keys", Certainty::Always),
         FileUse::Secret | FileUse::UnusedAuthorities => ("whatever reads it fails", Certainty::Maybe),
     }
 }
 
 fn finding(
     deployment: &Deployment,
-    Directory { file, severity, place, lacking, faults }: Directory,
+    Directory { file, severity, place, lacking, mounted, faults }: Directory,
 ) -> Finding {
     let templates = Shown::listed(
         lacking.into_iter().filter_map(|role| Some(&deployment.pods_of(role)?.pod.field)),
         "and",
     );
     let (path, key) = (Shown::name(&file.path), place.name(&file.key));
-    let message = say!(
-        "no mount in {} provides `{}`, which {} names, so {}",
-        templates,
-        path,
-        key,
-        outcome(file.usage).0
-    );
-    let help = "add it to `extraVolumes` and `extraVolumeMounts` there, or correct the path";
+    let (outcome, keys) = (outcome(file.usage).0, deployment.cores().pod.keys);
+    let (message, help) = match mounted {
+        Some((object, choice)) => (
+            say!("{} gives no key for `{}`, which {} names, so {}", object, path, key, outcome),
+            choice.unwrap_or("add it there, or correct the path".into()),
+        ),
+        None => (
+            say!("no mount in {} provides `{}`, which {} names, so {}", templates, path, key, outcome),
+            say!("add it to `{}` and `{}` there, or correct the path", keys.volumes, keys.main.mounts),
+        ),
+    };
     place.finding(severity, &file.key, message, help).about(About::Faults(faults))
 }

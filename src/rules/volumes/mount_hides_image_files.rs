@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 
 use crate::broker::files::HOME;
 use crate::deployment::BrokerPods;
-use crate::kubernetes::{Mount, MountedFiles, is_within};
+use crate::kubernetes::{Mount, Mounted, MountedFiles, is_within};
 use crate::report::{Certainty, Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
@@ -70,7 +70,7 @@ struct Volumes<'a> {
 }
 
 impl<'a> Volumes<'a> {
-    fn of(pods: &BrokerPods<'a>) -> Self {
+    fn of(pods: &'a BrokerPods<'a>) -> Self {
         let mut named_files = BTreeSet::new();
         named_files.extend(pods.named_files().into_iter().map(|file| file.path));
         Self {
@@ -86,11 +86,15 @@ impl<'a> Volumes<'a> {
         }
         let uses_stock_acl =
             || pods.config().is_some_and(|config| config.at("authorization.sources").is_none());
+        let has = |file: &str| matches!(self.mounted.at(&[path, "/", file].concat()), Some(Mounted::File(_)));
         Some(match path.strip_prefix(HOME) {
             Some("" | "/bin" | "/lib" | "/releases") => {
                 (Severity::Error, "hides the broker itself, so no pod starts")
             }
-            Some("/etc") if self.mounted.leaves_out(mount.volume()?, "vm.args") => {
+            Some("/etc") if has("vm.args") => return None,
+            Some("/etc")
+                if matches!(self.mounted.at(&[path, "/vm.args"].concat()), Some(Mounted::Nothing(_))) =>
+            {
                 (Severity::Error, "hides `vm.args`, so no pod starts")
             }
             Some("/etc") => (
@@ -105,7 +109,7 @@ impl<'a> Volumes<'a> {
             {
                 (Severity::Error, "is a directory where the broker needs a file, so no pod starts")
             }
-            Some("/etc/certs") if self.uses_stock_certificate => (
+            Some("/etc/certs") if self.uses_stock_certificate && !(has("cert.pem") && has("key.pem")) => (
                 Severity::Warning,
                 "hides the stock `cert.pem` and `key.pem`, which a TLS listener still uses",
             ),

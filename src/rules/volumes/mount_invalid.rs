@@ -39,7 +39,12 @@ rule! {
 fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
     let (pod, mut volumes) = (&pods.pod, BTreeSet::new());
     let mut has_unknown_volume = false;
-    for name in pod.volumes.iter().map(|volume| volume.name().value) {
+    for name in pod
+        .volumes
+        .iter()
+        .map(|volume| volume.name().value)
+        .chain(pod.claim_templates.iter().map(|(name, _)| *name))
+    {
         has_unknown_volume |= name.is_none();
         volumes.extend(name);
     }
@@ -60,7 +65,7 @@ fn check(pods: &BrokerPods, findings: &mut Vec<Finding>) {
                     "give each mount its own path, with `subPath` for single files".into(),
                 ),
                 (_, Some(name)) => (
-                    say!("the {} pods have no volume named `{}`", pods.role, Shown::name(name)),
+                    say!("the {} have no volume named `{}`", pods.name(), Shown::name(name)),
                     say!("add it to this template's `{}`", pod.keys.volumes),
                 ),
                 _ => continue,

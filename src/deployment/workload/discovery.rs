@@ -1,0 +1,134 @@
+//! How the nodes look for each other, and whether what they find are their names.
+
+use super::node_name::{ADDRESS, DASHED_ADDRESS, NodeName, POD, is_same_label};
+use crate::hocon::{Node, Origin, Value};
+use crate::kubernetes::{Controller, ControllerKind};
+use crate::report::Certainty;
+
+const STRATEGY: &str = "cluster.discovery_strategy";
+
+pub(crate) struct Discovery<'c> {
+    config: &'c Node,
+}
+
+/// The names that discovery makes of what it finds.
+pub(crate) struct Peers {
+    /// The setting that decides their form.
+    pub key: &'static str,
+    /// How a node must be named, for a message.
+    pub form: &'static str,
+    /// The labels of the host; a `*` stands for any further ones.
+    pattern: String,
+}
+
+impl<'c> Discovery<'c> {
+    pub(crate) fn of(config: &'c Node) -> Self {
+        Self { config }
+    }
+
+    /// A setting, or its default. `None` if it is not known.
+    fn word(&self, key: &str, default: &'c str) -> Option<&'c str> {
+        let mut node = self.config;
+        for step in key.split('.') {
+            match node.get(step) {
+                None if node.value == Value::Unknown => return None,
+                None => return Some(default),
+                Some(child) => node = child,
+            }
+        }
+        node.as_str()
+    }
+
+    pub(crate) fn origin(&self, key: &str) -> Origin {
+        self.config.at(key).or(self.config.at(STRATEGY)).map_or(Origin::Default, |node| node.origin)
+    }
+
+    pub(crate) fn strategy(&self) -> Option<&'c str> {
+        self.word(STRATEGY, "manual")
+    }
+
+    pub(crate) fn is_on(&self) -> Certainty {
+        self.strategy().map_or(Certainty::Maybe, |it| Certainty::of(!matches!(it, "manual" | "singleton")))
+    }
+
+    /// The key that names the Service which it asks, that Service, and its namespace if it is given.
+    pub(crate) fn service(&self) -> Option<(&'static str, &'c str, Option<&'c str>)> {
+        match self.strategy()? {
+            "k8s" => {
+                let key = "cluster.k8s.service_name";
+                Some((key, self.word(key, "emqx")?, self.word("cluster.k8s.namespace", "default")))
+            }
+            "dns" => {
+                let name = self.word("cluster.dns.name", "")?;
+                let labels: Vec<&str> = name.split('.').skip_while(|it| it.starts_with('_')).collect();
+                // A longer name without `svc` is not one of the cluster's own.
+                let is_in_cluster = labels.get(2).is_none_or(|&it| it == "svc");
+                let service = labels.first().filter(|it| is_in_cluster && !it.is_empty())?;
+                Some(("cluster.dns.name", service, labels.get(1).copied()))
+            }
+            _ => None,
+        }
+    }
+
+    /// `None` if nothing can be said of them.
+    pub(crate) fn peers(&self, controller: &Controller) -> Option<Peers> {
+        let key = match self.strategy()? {
+            "dns" => "cluster.dns.record_type",
+            "k8s" => "cluster.k8s.address_type",
+            _ => return None,
+        };
+        // Only the pods of a StatefulSet have names under its Service. Others are listed by their addresses.
+        let first_label = |service| match (controller.kind, controller.subdomain()) {
+            (ControllerKind::StatefulSet, own) if own.value? == service => Some(POD),
+            (ControllerKind::StatefulSet, _) => Some(DASHED_ADDRESS),
+            (_, own) => own.is_blank().then_some(DASHED_ADDRESS),
+        };
+        let (form, pattern) = match self.word(key, "a")? {
+            "a" | "aaaa" | "ip" => ("by address", ADDRESS.to_owned()),
+            "srv" => {
+                let (_, service, namespace) = self.service()?;
+                let name = self.word("cluster.dns.name", "")?.trim_end_matches('.');
+                let domain = name.split_once(".svc.").map_or("*", |(_, domain)| domain);
+                let namespace = namespace.unwrap_or(super::node_name::SOME_NAMESPACE);
+                (
+                    "POD.SERVICE.NAMESPACE.svc.DOMAIN, after the `serviceName` of a StatefulSet",
+                    [first_label(service)?, service, namespace, "svc", domain].join("."),
+                )
+            }
+            address_type => {
+                let ((_, service, namespace), suffix) =
+                    (self.service()?, self.word("cluster.k8s.suffix", "pod.local")?);
+                match address_type {
+                    "dns" => {
+                        ("DASHED-ADDRESS.NAMESPACE.SUFFIX", [DASHED_ADDRESS, namespace?, suffix].join("."))
+                    }
+                    "hostname" => {
+                        ("POD.SERVICE.NAMESPACE.SUFFIX", [POD, service, namespace?, suffix].join("."))
+                    }
+                    _ => return None,
+                }
+            }
+        };
+        Some(Peers { key, form, pattern })
+    }
+}
+
+impl Peers {
+    pub(crate) fn are_addresses(&self) -> bool {
+        self.pattern == ADDRESS
+    }
+
+    /// Whether it is proven that a node's own name is not of this form.
+    pub(crate) fn differ_from(&self, name: &NodeName) -> bool {
+        let Some(host) = &name.host.pattern else { return false };
+        let mut own = host.trim_end_matches('.').split('.');
+        for label in self.pattern.trim_end_matches('.').split('.') {
+            match own.next() {
+                Some(_) if label == "*" => return false,
+                Some(it) if is_same_label(it, label) => {}
+                _ => return true,
+            }
+        }
+        own.next().is_some()
+    }
+}

@@ -1,0 +1,167 @@
+//! Picking the objects that may be some resource's neighbours out of a document.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::stand_ins;
+use crate::deployment::MADE_BY_OPERATOR;
+use crate::kubernetes::{Kind, Neighbour, Object};
+use crate::manifest::kustomization::{self, Altered};
+use crate::manifest::{Checker, Resource, Source};
+use crate::report::{Holder, Shown, Span};
+use crate::resource::EMQX;
+
+pub(super) const SERVICE: Kind = Kind("Service");
+pub(super) const ROLES: [Kind; 2] = [Kind("Role"), Kind("ClusterRole")];
+pub(super) const BINDINGS: [Kind; 2] = [Kind("RoleBinding"), Kind("ClusterRoleBinding")];
+
+/// Each kind, with its API group.
+const KINDS: [(Kind, &str); 11] = [
+    (Kind::CONFIG_MAP, ""),
+    (Kind::SECRET, ""),
+    (Kind::CLAIM, ""),
+    (Kind::ACCOUNT, ""),
+    (SERVICE, ""),
+    (Kind::STORAGE_CLASS, "storage.k8s.io"),
+    (ROLES[0], "rbac.authorization.k8s.io"),
+    (ROLES[1], "rbac.authorization.k8s.io"),
+    (BINDINGS[0], "rbac.authorization.k8s.io"),
+    (BINDINGS[1], "rbac.authorization.k8s.io"),
+    (EMQX, crate::resource::GROUP),
+];
+
+pub(super) fn kind_named(name: &str) -> Option<Kind> {
+    let is_stand_in = stand_ins::KINDS.iter().any(|(kind, _)| *kind == name);
+    KINDS.iter().map(|(kind, _)| *kind).find(|kind| kind.0 == name).or(is_stand_in.then_some(Kind::SECRET))
+}
+
+pub(crate) struct Gatherer<'c> {
+    checker: &'c Checker,
+    /// Few runs need the EMQX resources as neighbours, and gathering one means reading it twice.
+    wants_instances: bool,
+    next_id: AtomicUsize,
+}
+
+/// What a document holds.
+pub(crate) struct Gathered {
+    pub span: Span,
+    /// It has something to judge as well.
+    pub has_subjects: bool,
+    /// Where it has a Secret, whose lines are never shown.
+    pub secrets: Vec<Span>,
+    pub(super) listed: Vec<Listed>,
+    pub(super) altered: Vec<Altered>,
+}
+
+pub(super) struct Listed {
+    pub kind: Kind,
+    /// `None` if it is not known.
+    pub name: Option<String>,
+    pub namespace: Option<String>,
+    /// `None` if it is a patch, or otherwise only known to exist in some form.
+    pub content: Option<Content>,
+    /// That of a Certificate, if its Secret has another.
+    pub own_name: Option<String>,
+    pub id: usize,
+    pub indices: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub(super) enum Content {
+    Named(Arc<Neighbour>),
+    /// One that no resource names.
+    Other(Arc<Object>),
+}
+
+impl<'c> Gatherer<'c> {
+    pub(crate) fn new(checker: &'c Checker, sources: &[Source]) -> Self {
+        let wants_instances =
+            checker.is_self_contained || sources.iter().any(|it| it.text.contains("Rebalance"));
+        Self { checker, wants_instances, next_id: AtomicUsize::new(0) }
+    }
+
+    /// `None` for a document that cannot be read, or that cannot hold a neighbour and is left unread.
+    pub(crate) fn gather(&self, source: &Source, span: Span) -> Option<Gathered> {
+        if !self.may_hold_one(span.of(source.text)) {
+            return None;
+        }
+        let document = source.read(span).ok()?;
+        let mut gathered = Gathered {
+            span,
+            has_subjects: false,
+            secrets: Vec::new(),
+            listed: Vec::new(),
+            altered: Vec::new(),
+        };
+        for object in document.objects() {
+            gathered.has_subjects |= self.checker.is_subject(&object);
+            gathered.secrets.extend((object.kind().ends_with("Secret")).then_some(object.node.span));
+            gathered.altered.append(&mut kustomization::altered_by(object.node));
+            self.list(source, &object, &mut gathered.listed);
+        }
+        Some(gathered)
+    }
+
+    /// Whether one of the kinds, or a kustomization's list, is there as a whole word.
+    fn may_hold_one(&self, text: &str) -> bool {
+        let is_telling = |word: &str| match word {
+            "EMQX" => self.wants_instances,
+            _ => kind_named(word).is_some() || kustomization::is_telling(word),
+        };
+        text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
+            .any(|word| word.len() > 3 && is_telling(word))
+    }
+
+    fn list(&self, source: &Source, object: &Resource, listed: &mut Vec<Listed>) {
+        let reading = self.checker.reading();
+        let api_version = object.node.get("apiVersion").and_then(|it| it.as_str()).unwrap_or_default();
+        let is_in_group = |group: &str| api_version.rsplit_once('/').map_or("", |(own, _)| own) == group;
+        let stand_in =
+            stand_ins::KINDS.iter().find(|(kind, group)| *kind == object.kind() && is_in_group(group));
+        let plain = KINDS.iter().find(|(kind, group)| kind.0 == object.kind() && is_in_group(group));
+        let Some(kind) = plain.map(|(kind, _)| *kind).or(stand_in.map(|_| Kind::SECRET)) else { return };
+        let known =
+            |text: Option<String>| text.filter(|it| !reading.is_left_to_flux(it) && !it.starts_with("ENC["));
+        let (identity, id) = (object.identity(), self.next_id.fetch_add(1, Ordering::Relaxed));
+        let Some(written_name) = identity.name else { return };
+        let named = |neighbour| Some(Content::Named(Arc::new(neighbour)));
+        let (mut name, mut own_name) = (Some(written_name.clone()), None);
+        let content = match (kind, stand_in) {
+            (_, Some((maker, _))) => {
+                let made = stand_ins::secret_of(maker, &object.to_json(), id);
+                own_name =
+                    name.take().filter(|own| *maker == "Certificate" && Some(own) != made.name.as_ref());
+                name = made.name;
+                made.secret.and_then(named)
+            }
+            (Kind::CONFIG_MAP | Kind::SECRET, _) => {
+                let read = Neighbour::read(kind, &object.to_json(), reading, id);
+                // It is a controller's to fill, so no other copy of it proves anything either.
+                (!(read.may_have_more && read.entries().is_empty())).then_some(read).and_then(named)
+            }
+            (Kind::CLAIM | Kind::ACCOUNT | Kind::STORAGE_CLASS | EMQX, _) => {
+                named(Neighbour::opaque(kind, &written_name, id))
+            }
+            _ => {
+                let holder = Arc::new(Holder { kind: kind.0, name: Shown::name(&written_name), id });
+                Some(Content::Other(Arc::new(Object { holder, json: object.to_json() })))
+            }
+        };
+        let entry = |kind, name, content| Listed {
+            kind,
+            name: known(name),
+            namespace: known(identity.namespace.clone()),
+            content,
+            own_name: own_name.clone(),
+            id,
+            indices: object.indices.clone(),
+        };
+        if kind == EMQX {
+            listed.extend(
+                MADE_BY_OPERATOR
+                    .map(|(kind, ending)| entry(kind, Some([&written_name, ending].concat()), None)),
+            );
+        }
+        listed.push(entry(kind, name, content.filter(|_| !source.is_patch)));
+    }
+}

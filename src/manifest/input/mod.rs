@@ -1,0 +1,153 @@
+//! All that the files of one run hold beside the resources: what those may name, and what finds their pods.
+
+mod around;
+mod gather;
+mod near_names;
+mod neighbourhood;
+mod stand_ins;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+pub(super) use around::PodIdentity;
+pub(crate) use gather::{Gathered, Gatherer};
+pub(super) use neighbourhood::Seeker;
+
+use super::kustomization::Altered;
+use super::locate::Locator;
+use super::source::Document;
+use super::{Checker, Source};
+use crate::kubernetes::{Kind, Neighbour};
+use crate::report::{Finding, Span};
+use around::Selectors;
+use gather::{Content, Listed};
+use near_names::NearNames;
+
+#[derive(Default)]
+pub(crate) struct Input<'t> {
+    sources: &'t [Source<'t>],
+    /// Everything that is named is said to be among them.
+    is_complete: bool,
+    objects: BTreeMap<(Kind, String), Namesakes>,
+    /// Those that a kustomization or a controller makes or changes, in any namespace. `None` stands for every name.
+    altered: BTreeSet<(Kind, Option<String>)>,
+    /// The name of the Secret that each Certificate makes, by the Certificate's own.
+    certificates: BTreeMap<String, String>,
+    selectors: Selectors,
+    /// The roles that are bound to each account, by its name, and to groups under `None`.
+    bindings: BTreeMap<Option<String>, Vec<around::Binding>>,
+    near_names: OnceLock<NearNames>,
+    /// By the `id` of each object's holder.
+    places: BTreeMap<usize, Place>,
+}
+
+/// The objects of one kind and name, by namespace, each in the order of the names of their files.
+type Namesakes = BTreeMap<Option<String>, Vec<Copy>>;
+
+#[derive(Clone)]
+struct Copy {
+    source: usize,
+    content: Content,
+}
+
+/// Where an object is written.
+struct Place {
+    source: usize,
+    document: Arc<LazyDocument>,
+    /// Its index in each of the lists around it.
+    indices: Vec<usize>,
+}
+
+/// Few objects get a finding, so their documents are read again then, and not kept.
+struct LazyDocument {
+    span: Span,
+    read: OnceLock<Option<Document>>,
+}
+
+impl<'t> Input<'t> {
+    /// That of a single text.
+    pub(crate) fn of_one(source: &'t Source<'t>, checker: &Checker) -> Self {
+        let sources = std::slice::from_ref(source);
+        let gatherer = Gatherer::new(checker, sources);
+        let gathered = source.documents().into_iter().filter_map(|span| gatherer.gather(source, span));
+        Self::new(sources, vec![gathered.collect()], checker)
+    }
+
+    /// `gathered` has what was found in each of the sources.
+    pub(crate) fn new(sources: &'t [Source<'t>], gathered: Vec<Vec<Gathered>>, checker: &Checker) -> Self {
+        let mut input = Self { sources, is_complete: checker.is_self_contained, ..Self::default() };
+        let mut by_name: Vec<_> = gathered.into_iter().enumerate().collect();
+        by_name.sort_by_key(|(source, _)| sources[*source].name);
+        let mut services = Vec::new();
+        for (source, documents) in by_name {
+            for Gathered { span, listed, altered, .. } in documents {
+                input.alter(altered);
+                let document = Arc::new(LazyDocument { span, read: OnceLock::new() });
+                for listed in listed {
+                    let place =
+                        Place { source, document: Arc::clone(&document), indices: listed.indices.clone() };
+                    input.places.insert(listed.id, place);
+                    input.add(listed, source, &mut services);
+                }
+            }
+        }
+        input.selectors = Selectors::of(services);
+        input
+    }
+
+    /// Takes note of what a kustomization does to objects.
+    pub(crate) fn alter(&mut self, altered: impl IntoIterator<Item = Altered>) {
+        let known = |Altered { kind, name }| Some((gather::kind_named(&kind)?, name));
+        self.altered.extend(altered.into_iter().filter_map(known));
+    }
+
+    fn add(&mut self, listed: Listed, source: usize, services: &mut Vec<around::Selecting>) {
+        let Listed { kind, name, namespace, content, own_name, .. } = listed;
+        let (Some(name), Some(content)) = (name.clone(), content) else {
+            self.altered.insert((kind, name));
+            return;
+        };
+        self.certificates.extend(own_name.map(|own| (own, name.clone())));
+        match &content {
+            Content::Other(object) if kind == gather::SERVICE => {
+                services.push((name.clone(), namespace.clone(), Arc::clone(object)))
+            }
+            Content::Other(object) if gather::BINDINGS.contains(&kind) => {
+                self.bind(&object.json, namespace.as_deref())
+            }
+            _ => {}
+        }
+        self.objects
+            .entry((kind, name))
+            .or_default()
+            .entry(namespace)
+            .or_default()
+            .push(Copy { source, content });
+    }
+
+    pub(super) fn has_nothing_to_say(&self) -> bool {
+        self.objects.is_empty() && !self.is_complete
+    }
+
+    fn is_altered(&self, kind: Kind, name: &str) -> bool {
+        self.altered.contains(&(kind, None)) || self.altered.contains(&(kind, Some(name.to_owned())))
+    }
+
+    /// If a finding lies in another object than its resource, gives it that one's file, line and column.
+    pub(super) fn place(&self, finding: &mut Finding) -> Option<()> {
+        let field = finding.in_neighbour.clone()?;
+        let Place { source, document, indices } = self.places.get(&field.departure()?.1.id)?;
+        let source = &self.sources[*source];
+        let node =
+            document.read.get_or_init(|| source.read(document.span).ok()).as_ref()?.object_at(indices)?;
+        Locator::new(source, node).place_at(finding, &field);
+        finding.file = source.name.map(String::from);
+        Some(())
+    }
+}
+
+impl Content {
+    fn neighbour(&self) -> Option<&Arc<Neighbour>> {
+        if let Self::Named(neighbour) = self { Some(neighbour) } else { None }
+    }
+}

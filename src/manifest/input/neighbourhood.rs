@@ -1,0 +1,137 @@
+//! Which of the input's objects count for one resource. A repository often holds one name several times.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::gather::Content;
+use super::{Copy, Input};
+use crate::admission::{Neighbourhood, Variant};
+use crate::kubernetes::{Around, Context, Found, Kind, Name};
+use crate::manifest::{Identity, Source};
+
+/// A resource is judged once for each copy. With more, only the nearest are read, and nothing is proven.
+const MOST_COPIES: usize = 8;
+
+/// The copies of one object, the nearest first.
+pub(super) struct Copies<'i> {
+    all: Vec<&'i Content>,
+    /// How many are as near as the first.
+    near: usize,
+    /// There are more, or they are in a namespace that the resource may not be in.
+    is_doubtful: bool,
+}
+
+impl<'i> Copies<'i> {
+    /// The one for a variant: the near ones take their turns first, and then the others.
+    fn pick(&self, turn: Turn) -> &'i Content {
+        match turn {
+            Turn::Near(turn) => self.all[turn.min(self.near - 1)],
+            Turn::Remote(turn) => self.all.get(self.near + turn).unwrap_or(&self.all[0]),
+        }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &'i Content> {
+        self.all.iter().copied()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Turn {
+    Near(usize),
+    Remote(usize),
+}
+
+/// The resource whose neighbours are looked for.
+pub(in crate::manifest) struct Seeker<'s> {
+    pub source: &'s Source<'s>,
+    pub identity: &'s Identity,
+    /// `None` if its file leaves that open.
+    pub namespace: Option<&'s str>,
+}
+
+impl Input<'_> {
+    /// `None` if the input has none.
+    pub(super) fn copies(&self, kind: Kind, name: &str, seeker: &Seeker) -> Option<Copies<'_>> {
+        let namesakes = self.objects.get(&(kind, name.to_owned()))?;
+        let own = seeker.namespace.and_then(|namespace| namesakes.get(&Some(namespace.to_owned())));
+        // One without a namespace goes wherever it is applied to.
+        let mut groups: Vec<&Vec<Copy>> = own.into_iter().chain(namesakes.get(&None)).collect();
+        let mut is_doubtful = false;
+        if groups.is_empty() && seeker.namespace.is_none() {
+            (groups, is_doubtful) = (namesakes.values().take(MOST_COPIES).collect(), true);
+        }
+        let mut all: Vec<(usize, &Copy)> = Vec::new();
+        for group in groups {
+            // They are in the order of their files, so the nearest stand around the seeker's own.
+            let middle = group.partition_point(|copy| self.sources[copy.source].name < seeker.source.name);
+            let around = group.iter().skip(middle.saturating_sub(MOST_COPIES + 1)).take(2 * MOST_COPIES + 2);
+            all.extend(
+                around.map(|copy| (nearness(self.sources[copy.source].name, seeker.source.name), copy)),
+            );
+        }
+        all.sort_by_key(|(nearness, _)| Reverse(*nearness));
+        is_doubtful |= all.len() > MOST_COPIES;
+        all.truncate(MOST_COPIES);
+        let nearest = all.first()?.0;
+        let near = all.iter().take_while(|(nearness, _)| *nearness == nearest).count();
+        Some(Copies { all: all.into_iter().map(|(_, copy)| &copy.content).collect(), near, is_doubtful })
+    }
+
+    /// `pod` is that of a workload: its labels and its account. `fallback` has what this input does not mention.
+    pub(in crate::manifest) fn neighbourhood(
+        &self,
+        names: &[Name],
+        pod: Option<&super::around::PodIdentity>,
+        seeker: &Seeker,
+        fallback: Option<&Self>,
+    ) -> Neighbourhood {
+        let (mut present, mut missing) = (Vec::new(), Vec::new());
+        for wanted @ Name { kind, name } in names {
+            let mut inputs = [Some(self), fallback].into_iter().flatten();
+            let said = inputs.find_map(|input| match input.is_altered(*kind, name) {
+                true => Some(None),
+                false => input.copies(*kind, name, seeker).map(Some),
+            });
+            match said {
+                Some(copies) => present.extend(copies.map(|copies| (wanted, copies))),
+                None => missing
+                    .extend(fallback.unwrap_or(self).absence(wanted, seeker).map(|it| (wanted.clone(), it))),
+            }
+        }
+        let around = fallback.filter(|_| self.selectors.is_empty()).unwrap_or(self);
+        let services = pod.map(|pod| around.services_of(pod, seeker)).unwrap_or_default();
+        let roles = pod.map(|pod| around.roles_of(pod, seeker)).unwrap_or_default();
+        if present.is_empty() && missing.is_empty() && services.is_empty() && roles.is_empty() {
+            return Neighbourhood::default();
+        }
+
+        let choices = || present.iter().map(|(_, copies)| copies).chain(&services);
+        let near = (0..choices().map(|it| it.near).max().unwrap_or(1)).map(Turn::Near);
+        let remote = (0..choices().map(|it| it.all.len() - it.near).max().unwrap_or(0)).map(Turn::Remote);
+        let variant = |turn| {
+            let picked = present.iter().filter_map(|(name, copies)| {
+                Some(((*name).clone(), Found::Present(Arc::clone(copies.pick(turn).neighbour()?))))
+            });
+            let mut context = Context::new(picked.chain(missing.iter().cloned()).collect());
+            let selecting = services.iter().filter_map(|copies| pod?.service_among(copies.pick(turn)));
+            context.around = Around { services: selecting.collect(), roles: roles.clone() };
+            Variant { context, is_remote: matches!(turn, Turn::Remote(_)) }
+        };
+        Neighbourhood {
+            variants: near.chain(remote).map(variant).collect(),
+            is_provisional: choices().any(|copies| copies.is_doubtful),
+        }
+    }
+
+    /// `None` if its absence is nothing to speak of.
+    fn absence(&self, wanted: &Name, seeker: &Seeker) -> Option<Found> {
+        let hint = self.hint(wanted, seeker);
+        if self.is_complete { Some(Found::Absent(hint)) } else { hint.map(Found::Doubtful) }
+    }
+}
+
+/// How many steps the paths of two files have in common.
+fn nearness(one: Option<&str>, other: Option<&str>) -> usize {
+    let [one, other] = [one, other].map(|path| path.unwrap_or_default().split(['/', '\\']));
+    one.zip(other).take_while(|(one, other)| one == other).count()
+}

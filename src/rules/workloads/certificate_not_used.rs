@@ -1,0 +1,85 @@
+use crate::broker::files::{self, FileUse};
+use crate::deployment::Workload;
+use crate::kubernetes::{MountedFiles, Reference, is_within};
+use crate::report::{Finding, Shown, say};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// A Secret with a certificate is mounted, but a TLS listener still serves the image's sample certificate.
+    ///
+    /// The key of that sample is public. In EMQX's chart, `ssl.enabled` only mounts the Secret, and each listener must be
+    /// pointed at it. A Secret counts as a certificate if it has `tls.crt` or, where it is not in view, by its name.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// apiVersion: apps/v1
+    /// kind: StatefulSet
+    /// spec:
+    ///   replicas: 1
+    ///   serviceName: peers
+    ///   selector: {matchLabels: {app: broker}}
+    ///   template:
+    ///     metadata: {labels: {app: broker}}
+    ///     spec:
+    ///       volumes: [{name: tls, secret: {secretName: edge-tls}}]
+    ///       containers:
+    ///         - name: emqx
+    ///           image: emqx/emqx:5.8.9
+    ///           volumeMounts: [{name: tls, mountPath: /tmp/ssl}]
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// apiVersion: apps/v1
+    /// kind: StatefulSet
+    /// spec:
+    ///   replicas: 1
+    ///   serviceName: peers
+    ///   selector: {matchLabels: {app: broker}}
+    ///   template:
+    ///     metadata: {labels: {app: broker}}
+    ///     spec:
+    ///       volumes: [{name: tls, secret: {secretName: edge-tls}}]
+    ///       containers:
+    ///         - name: emqx
+    ///           image: emqx/emqx:5.8.9
+    ///           env:
+    ///             - {name: EMQX_LISTENERS__SSL__DEFAULT__SSL_OPTIONS__CERTFILE, value: /tmp/ssl/tls.crt}
+    ///             - {name: EMQX_LISTENERS__SSL__DEFAULT__SSL_OPTIONS__KEYFILE, value: /tmp/ssl/tls.key}
+    ///           volumeMounts: [{name: tls, mountPath: /tmp/ssl}]
+    /// ```
+    Rule::new("certificate-not-used", Check::workload(check))
+}
+
+fn check(workload: &Workload, findings: &mut Vec<Finding>) {
+    let pods = workload.pods();
+    let mounted = MountedFiles::of(&pods.pod);
+    let mut defaults = files::by_default(&pods.node.boot).into_iter();
+    let uses_sample = defaults.any(|file| file.usage == FileUse::Tls && mounted.at(&file.path).is_none());
+    if pods.config().is_none() || pods.node.may_have_other_settings() || !uses_sample {
+        return;
+    }
+    let is_certificate = |secret: &Reference, path: &str| match secret.neighbour(pods.pod.context) {
+        Some(known) if !known.may_have_more => known.entry("tls.crt").is_some(),
+        _ => ["tls", "ssl", "cert"]
+            .iter()
+            .any(|word| path.contains(word) || secret.name.value.is_some_and(|it| it.contains(word))),
+    };
+    let mut mounts = pods.pod.main.mounts.iter().filter_map(|mount| Some((mount, mount.path()?)));
+    // What is mounted among the system's authorities is for other uses.
+    let first = mounts.find(|(mount, path)| {
+        !is_within(path, "/etc/ssl") && mounted.secrets_in(mount).any(|it| is_certificate(it, path))
+    });
+    // A path that comes from a Secret is not known, and may lead there.
+    let is_used = |path| {
+        pods.named_files().iter().any(|file| is_within(&file.path, path))
+            || pods.env.variables.iter().any(|it| it.name.ends_with("FILE") && it.value.is_none())
+    };
+    if let Some((mount, path)) = first.filter(|(_, path)| !is_used(path)) {
+        findings.push(Finding::warning(
+            mount.field(),
+            say!("no setting names a file in `{}`, so TLS clients get the image's sample certificate, whose key is public", Shown::name(path)),
+            "set `EMQX_LISTENERS__SSL__DEFAULT__SSL_OPTIONS__CERTFILE` and `__KEYFILE` to its files, and likewise for `WSS`",
+        ));
+    }
+}

@@ -1,0 +1,119 @@
+use crate::broker::releases::REFUSES_NAMES_UNLIKE_RECORDS;
+use crate::deployment::Workload;
+use crate::report::{Certainty, Finding, Severity, say};
+use crate::rules::{Check, Rule};
+
+rule! {
+    /// The pods each serve alone instead of forming a cluster.
+    ///
+    /// They all become ready, and a message reaches only the clients of the pod that got it. Under `manual` discovery,
+    /// which is the image's default, this is a warning, since nodes can be joined by hand.
+    ///
+    /// Under any other discovery a node makes its peers' names from the hosts that it finds, and those must be the names
+    /// that the peers really have. It is an error if they cannot be. The image's entry point names the node, and reads
+    /// only variables for that: discovery that is set in a file leaves each node named by its pod's address. From 5.6 the
+    /// broker does not start if it is to discover by address records and is not named by its address.
+    ///
+    /// ## Bad
+    /// ```yaml
+    /// apiVersion: apps/v1
+    /// kind: StatefulSet
+    /// spec:
+    ///   replicas: 3
+    ///   serviceName: peers
+    ///   selector: {matchLabels: {app: broker}}
+    ///   template:
+    ///     metadata: {labels: {app: broker}}
+    ///     spec:
+    ///       containers:
+    ///         - name: emqx
+    ///           image: emqx/emqx:5.8.9
+    ///           env:
+    ///             - {name: EMQX_CLUSTER__DISCOVERY_STRATEGY, value: dns}
+    ///             - {name: EMQX_CLUSTER__DNS__RECORD_TYPE, value: srv}
+    ///             - {name: EMQX_CLUSTER__DNS__NAME, value: peers.mqtt.svc.cluster.local}
+    ///             - {name: EMQX_NODE__NAME, value: emqx@127.0.0.1}
+    /// ```
+    ///
+    /// ## Good
+    /// ```yaml
+    /// apiVersion: apps/v1
+    /// kind: StatefulSet
+    /// spec:
+    ///   replicas: 3
+    ///   serviceName: peers
+    ///   selector: {matchLabels: {app: broker}}
+    ///   template:
+    ///     metadata: {labels: {app: broker}}
+    ///     spec:
+    ///       containers:
+    ///         - name: emqx
+    ///           image: emqx/emqx:5.8.9
+    ///           env:
+    ///             - {name: EMQX_CLUSTER__DISCOVERY_STRATEGY, value: dns}
+    ///             - {name: EMQX_CLUSTER__DNS__RECORD_TYPE, value: srv}
+    ///             - {name: EMQX_CLUSTER__DNS__NAME, value: peers.mqtt.svc.cluster.local}
+    /// ```
+    Rule::new("nodes-stay-apart", Check::workload(check))
+}
+
+const STRATEGY: &str = "cluster.discovery_strategy";
+const APART: &str = "so each pod serves alone";
+
+fn check(workload: &Workload, findings: &mut Vec<Finding>) {
+    findings.extend(finding(workload));
+}
+
+fn finding(workload: &Workload) -> Option<Finding> {
+    let (pods, name, discovery) = (workload.pods(), &workload.node_name, workload.discovery()?);
+    let (node, are_several) = (&pods.node, pods.replicas.is_some_and(|count| count > 1));
+    if discovery.is_on() == Certainty::Never {
+        // Unless it is written, discovery may be among the settings that are not in view.
+        let is_known = node.is_written(discovery.origin(STRATEGY)) || !node.may_have_other_settings();
+        let message = say!("`{}` finds no peers, {}", STRATEGY, APART);
+        let help = "set `EMQX_CLUSTER__DISCOVERY_STRATEGY` to `dns` with a headless Service, or run one pod";
+        let finding = Finding::warning(&workload.controller.replicas().field, message, help);
+        return (are_several && is_known).then(|| finding.with_key(STRATEGY));
+    }
+    let severity = node.unless_set_elsewhere();
+    if let Some((variable, field)) = name.host.set_by.as_ref().filter(|_| are_several && name.is_shared()) {
+        let message = say!("`{}` gives every node the same name, {}", variable, APART);
+        let help = "remove it, or build it from `$(POD_NAME)` in `env`: nothing expands that in `envFrom`";
+        let severity = if discovery.is_on() == Certainty::Always { severity } else { Severity::Warning };
+        return Some(Finding::new(severity, field, message, help).with_key(variable));
+    }
+    let peers = discovery.peers(&workload.controller).filter(|peers| peers.differ_from(name))?;
+    // The config check has its own word on a name that is written out.
+    let is_checked = node.boot.faults.iter().any(|fault| fault.key == "node.name" && fault.kind.is_fatal());
+    let stops_boot = discovery.strategy() == Some("dns")
+        && peers.are_addresses()
+        && !name.is_shared()
+        && node.broker.is_in(REFUSES_NAMES_UNLIKE_RECORDS) == Certainty::Always;
+    let (severity, outcome) = match pods.replicas {
+        _ if is_checked => return None,
+        _ if stops_boot => (severity, "so EMQX will not start"),
+        Some(2..) => (severity, APART),
+        None => (Severity::Warning, APART),
+        Some(_) => return None,
+    };
+    let namer = match &name.host.set_by {
+        Some((variable, _)) => say!("`{}` names them otherwise", variable),
+        None if name.host.follows_address() => {
+            "the entry point, which reads only variables, names them by address".into()
+        }
+        None => "the entry point names them otherwise".into(),
+    };
+    let place = node.place_or_config(discovery.origin(peers.key));
+    let setting = if node.boot.config.at(peers.key).is_some() {
+        place.name(peers.key)
+    } else {
+        say!("the default of `{}`", peers.key)
+    };
+    let message = say!("by {}, nodes must be named {}, but {}, {}", setting, peers.form, namer, outcome);
+    Some(place.finding(
+        severity,
+        peers.key,
+        message,
+        "set `EMQX_HOST` to that form in `env`, or discover by the form that the nodes have",
+    ))
+}
