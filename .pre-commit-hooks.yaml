@@ -2,7 +2,7 @@
   name: check EMQX resources
   description: Says what a cluster would refuse, prune or fail to run
   language: rust
-  entry: emqx-policy check --skip-unrelated
+  entry: emqx-policy check --skip-unrelated --context .
   types_or: [yaml, json]
   require_serial: true
 - id: emqx-policy-fix

@@ -21,8 +21,20 @@ inputs:
     description: Whether warnings fail the step too
     default: "false"
   skip-unrelated:
-    description: Whether to pass over files that never mention apps.emqx.io, such as other charts' templates
+    description: Whether to say nothing of templates and broken files that never mention apps.emqx.io
     default: "true"
+  render:
+    description: Whether to render kustomizations and charts first, with the runner's kustomize, kubectl or helm
+    default: "false"
+  values:
+    description: Files of values for Helm, one to a line
+    default: ""
+  self-contained:
+    description: Whether everything that a resource names must be in the input
+    default: "false"
+  require-resources:
+    description: Whether the step fails if nothing was judged
+    default: "false"
   sarif-file:
     description: Where to write the findings as SARIF too, for code scanning
     default: ""
@@ -56,5 +68,9 @@ runs:
         INPUT_FLUX: ${{ inputs.flux }}
         INPUT_DENY_WARNINGS: ${{ inputs.deny-warnings }}
         INPUT_SKIP_UNRELATED: ${{ inputs.skip-unrelated }}
+        INPUT_RENDER: ${{ inputs.render }}
+        INPUT_VALUES: ${{ inputs.values }}
+        INPUT_SELF_CONTAINED: ${{ inputs.self-contained }}
+        INPUT_REQUIRE_RESOURCES: ${{ inputs.require-resources }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       run: '"$GITHUB_ACTION_PATH/scripts/action.sh" check'

@@ -24,6 +24,12 @@ check() {
   [[ $INPUT_FLUX != true ]] || arguments+=(--flux)
   [[ $INPUT_DENY_WARNINGS != true ]] || arguments+=(--deny-warnings)
   [[ $INPUT_SKIP_UNRELATED != true ]] || arguments+=(--skip-unrelated)
+  [[ ${INPUT_RENDER:-} != true ]] || arguments+=(--render)
+  [[ ${INPUT_SELF_CONTAINED:-} != true ]] || arguments+=(--self-contained)
+  [[ ${INPUT_REQUIRE_RESOURCES:-} != true ]] || arguments+=(--require-resources)
+  while read -r path; do
+    [[ -z $path ]] || arguments+=("--values=$path")
+  done <<<"${INPUT_VALUES:-}"
   arguments+=(--)
   while read -r path; do
     [[ -z $path ]] || arguments+=("$path")

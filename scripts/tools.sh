@@ -40,6 +40,7 @@ install_program() {
     kubectl) from_conda_forge "$1" kubernetes-client=1.34 ;;
     opa) from_conda_forge "$1" 'opa>=1' ;;
     wasm-opt) from_conda_forge "$1" "binaryen=$binaryen" ;;
+    helm) from_conda_forge "$1" kubernetes-helm ;;
     actionlint | etcd | oras) from_conda_forge "$1" "$1" ;;
     shellcheck) from_conda_forge "$1" "$1" || from_debian "$1" "$1" ;;
     node | npm) from_conda_forge "$1" 'nodejs>=20' ;;

@@ -14,15 +14,17 @@ const OWN_ENTRIES: [(&str, &str); 4] = [
 const SERVICE_PORTS: [&str; 7] =
     ["mqtt", "mqttssl", "ws", "wss", "dashboard", "dashboardtls", "internalmqtt"];
 
-/// Adds the key to the help of each finding, if the workload is the chart's.
-pub(super) fn name_values(findings: &mut [Finding], workload: &Value) {
+pub(super) fn is_of_the_chart(workload: &Value) -> bool {
     let chart = workload["metadata"]["labels"]["helm.sh/chart"].as_str().unwrap_or_default();
     let version = chart.strip_prefix("emqx-enterprise-").or(chart.strip_prefix("emqx-"));
-    if version.is_some_and(|version| version.starts_with(|it: char| it.is_ascii_digit())) {
-        for finding in findings {
-            if let Some(source) = source_of(finding, workload) {
-                finding.help += &say!("; in the chart's values, see {}", source);
-            }
+    version.is_some_and(|version| version.starts_with(|it: char| it.is_ascii_digit()))
+}
+
+/// Adds the key to the help of each finding that does not lie in the values already.
+pub(super) fn name_values(findings: &mut [Finding], workload: &Value) {
+    for finding in findings.iter_mut().filter(|finding| finding.file.is_none()) {
+        if let Some(source) = source_of(finding, workload) {
+            finding.help += &say!("; in the chart's values, see {}", source);
         }
     }
 }

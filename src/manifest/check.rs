@@ -153,11 +153,21 @@ impl Checker {
         let old_neighbours = stored_neighbours.as_ref().unwrap_or(neighbours);
         let is_patch =
             source.is_patch || Controller::of(&object, self.reading()).is_some_and(|it| it.is_fragment());
-        unchecked.is_config =
-            !is_patch && self.workload(&object, neighbours).is_some_and(|it| it.has_unseen_config);
+        let workload = self.workload(&object, neighbours).filter(|_| !is_patch);
+        unchecked.is_config = workload.as_ref().is_some_and(|it| it.has_unseen_config);
+        let in_recipe = &in_recipe(source, &object, workload);
         let judge = |object: Value, old: Option<&Value>, settings: &Settings| {
-            Case { source, resource, settings, reading: self.reading(), is_patch, neighbours, old_neighbours }
-                .judge(object, old)
+            Case {
+                source,
+                resource,
+                settings,
+                reading: self.reading(),
+                is_patch,
+                neighbours,
+                old_neighbours,
+                in_recipe,
+            }
+            .judge(object, old)
         };
         let (mut findings, defaults) = match &self.upgrade {
             Some(upgrade) => (upgrade.newly_broken(object, &self.settings, judge), Vec::new()),
@@ -173,7 +183,7 @@ impl Checker {
         }
         admission::both_templates::merge(&mut findings);
         let mut locator = Locator::new(source, resource.node);
-        for finding in &mut findings {
+        for finding in findings.iter_mut().filter(|finding| finding.file.is_none()) {
             input.place(finding).unwrap_or_else(|| locator.place(finding));
         }
         let allowed = findings.iter().all(|finding| finding.severity != Severity::Error);
@@ -190,6 +200,20 @@ impl Checker {
             is_update: old.is_some(),
         }
     }
+}
+
+/// The findings that lie in the files from which a resource was rendered.
+#[cfg_attr(not(feature = "cli"), allow(unused_variables, reason = "only the command line renders"))]
+fn in_recipe(source: &Source, object: &Value, workload: Option<Workload>) -> Vec<Finding> {
+    #[cfg(feature = "cli")]
+    match (source.recipe, workload) {
+        (Some(recipe), None) => return Vec::from_iter(recipe.missed_image(object)),
+        (Some(recipe), Some(it)) if chart_values::is_of_the_chart(object) => {
+            return recipe.dropped_values(&it);
+        }
+        _ => {}
+    }
+    Vec::new()
 }
 
 fn has_unknown_spec(object: &Value, reading: Reading) -> bool {
@@ -212,6 +236,7 @@ struct Case<'c> {
     is_patch: bool,
     neighbours: &'c Neighbourhood,
     old_neighbours: &'c Neighbourhood,
+    in_recipe: &'c [Finding],
 }
 
 impl Case<'_> {
@@ -230,8 +255,11 @@ impl Case<'_> {
         }
         // Admission is not asked about a workload, and so gives it no defaults.
         let settings = Settings { mutate: false, ..self.settings.clone() };
-        let mut verdict = admission::judge(self.subject(&object, old), &settings, FileFindings::default());
-        chart_values::name_values(&mut verdict.findings, &object);
+        let of_file = FileFindings { of_object: self.in_recipe.to_vec(), of_old: Vec::new() };
+        let mut verdict = admission::judge(self.subject(&object, old), &settings, of_file);
+        if chart_values::is_of_the_chart(&object) {
+            chart_values::name_values(&mut verdict.findings, &object);
+        }
         verdict
     }
 
@@ -246,6 +274,7 @@ impl Case<'_> {
             let check = if is_fragment { crd::check_and_prune_patch } else { crd::check_and_prune };
             let crd::Faults { mut findings, intended } = check(object, self.settings);
             findings.extend(duplicates::find(self.source, self.resource.node, object));
+            findings.extend_from_slice(self.in_recipe);
             if self.reading == Reading::FluxFile {
                 findings.extend(flux_placeholders::find(object));
             }

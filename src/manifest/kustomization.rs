@@ -27,8 +27,7 @@ impl Patch {
 /// Each with its path from the kustomization's folder.
 #[cfg(feature = "cli")]
 pub(crate) fn listed_patches(kustomization: &Source) -> Vec<(String, Patch)> {
-    let documents = kustomization.documents().into_iter().filter_map(|span| kustomization.read(span).ok());
-    documents.flat_map(|document| patches_in(&document.root)).collect()
+    kustomization.readable_documents().flat_map(|document| patches_in(&document.root)).collect()
 }
 
 #[cfg(feature = "cli")]
@@ -43,6 +42,24 @@ fn patches_in(root: &Node) -> Vec<(String, Patch)> {
         Some((path.to_owned(), Patch { targets_ours }))
     };
     PATCH_LISTS.iter().filter_map(|key| root.get(key)?.items()).flatten().filter_map(listed).collect()
+}
+
+/// The paths of its resources and components, some of which may be further kustomizations.
+#[cfg(feature = "cli")]
+pub(crate) fn listed_folders(kustomization: &Source) -> Vec<String> {
+    let listed = |root: &Node| -> Vec<String> {
+        let lists = ["resources", "bases", "components"].into_iter().filter_map(|key| root.get(key)?.items());
+        lists.flatten().filter_map(Node::as_str).map(String::from).collect()
+    };
+    kustomization.readable_documents().flat_map(|document| listed(&document.root)).collect()
+}
+
+/// A component is built only as a part of another kustomization.
+#[cfg(feature = "cli")]
+pub(crate) fn is_component(kustomization: &Source) -> bool {
+    kustomization
+        .readable_documents()
+        .any(|it| it.root.get("kind").and_then(Node::as_str) == Some("Component"))
 }
 
 /// Kustomize needs no `kind`.
@@ -65,8 +82,7 @@ pub(super) fn is_telling(word: &str) -> bool {
 
 #[cfg(feature = "cli")]
 pub(crate) fn altered_in(kustomization: &Source) -> Vec<Altered> {
-    let documents = kustomization.documents().into_iter().filter_map(|span| kustomization.read(span).ok());
-    documents.flat_map(|document| altered_by(&document.root)).collect()
+    kustomization.readable_documents().flat_map(|document| altered_by(&document.root)).collect()
 }
 
 pub(super) fn altered_by(object: &Node) -> Vec<Altered> {
@@ -103,8 +119,8 @@ pub(super) fn altered_by(object: &Node) -> Vec<Altered> {
 /// The objects that a patch names which is written in the kustomization itself.
 fn named_inline(patch: &str) -> Vec<Altered> {
     let source = Source::new(patch);
-    let documents = source.documents().into_iter().filter_map(|span| source.read(span).ok());
-    let identities =
-        documents.flat_map(|it| it.objects().iter().map(super::Resource::identity).collect::<Vec<_>>());
+    let identities = source
+        .readable_documents()
+        .flat_map(|it| it.objects().iter().map(super::Resource::identity).collect::<Vec<_>>());
     identities.map(|it| Altered { kind: it.kind, name: it.name }).collect()
 }

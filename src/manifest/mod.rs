@@ -16,6 +16,8 @@ pub(crate) mod lines;
 mod locate;
 mod overview;
 mod patch;
+#[cfg(feature = "cli")]
+mod recipe;
 mod settings_file;
 mod source;
 mod stored;
@@ -32,6 +34,7 @@ pub(crate) use upgrade::Upgrade;
 pub(crate) use {
     fix::Fixed,
     input::Gathered,
-    kustomization::{Altered, Patch, altered_in, listed_patches},
+    kustomization::{Altered, Patch, altered_in, is_component, listed_folders, listed_patches},
     overview::Overview,
+    recipe::Recipe,
 };

@@ -14,6 +14,9 @@ pub(crate) struct Source<'t> {
     pub name: Option<&'t str>,
     /// A kustomization lists it as a patch, so its resources are only parts.
     pub is_patch: bool,
+    /// What it was made from, if a tool has just rendered it.
+    #[cfg(feature = "cli")]
+    pub recipe: Option<&'t super::Recipe>,
     lines: LineIndex<'t>,
 }
 
@@ -55,7 +58,14 @@ const HELM_ACTIONS: [&str; 5] = [".Values.", ".Release.", ".Chart.", "include \"
 
 impl<'t> Source<'t> {
     pub(crate) fn new(text: &'t str) -> Self {
-        Self { text, name: None, is_patch: false, lines: LineIndex::new(text) }
+        Self {
+            text,
+            name: None,
+            is_patch: false,
+            #[cfg(feature = "cli")]
+            recipe: None,
+            lines: LineIndex::new(text),
+        }
     }
 
     /// The line and the column, both from 1.
@@ -66,6 +76,18 @@ impl<'t> Source<'t> {
     /// Where each document is. They can be read in any order, or all at once.
     pub(crate) fn documents(&self) -> Vec<Span> {
         yaml::documents(self.text)
+    }
+
+    pub(super) fn readable_documents(&self) -> impl Iterator<Item = Document> {
+        self.documents().into_iter().filter_map(|span| self.read(span).ok())
+    }
+
+    /// Whether it is all of one deployment, as a tool has just rendered it.
+    pub(super) fn is_rendered(&self) -> bool {
+        #[cfg(feature = "cli")]
+        return self.recipe.is_some();
+        #[cfg(not(feature = "cli"))]
+        false
     }
 
     pub(crate) fn read(&self, document: Span) -> Result<Document, Problem> {

@@ -17,6 +17,7 @@ mod listeners;
 mod neighbours;
 mod pods;
 mod rebalance;
+pub(crate) mod rendering;
 mod services;
 mod setting;
 mod syntax;
@@ -43,6 +44,7 @@ const FAMILIES: &[(&str, &[Rule])] = &[
     ("Volumes and files", volumes::RULES),
     ("ConfigMaps, Secrets and the files in them", neighbours::RULES),
     ("Brokers without the operator", workloads::RULES),
+    ("Helm and Kustomize", rendering::RULES),
     ("Updates", updates::RULES),
     ("Budgets", budgets::RULES),
     ("Rebalance", rebalance::RULES),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::anchors::Anchors;
 use super::diagnostic::{Diagnostic, Failure};
 use super::input::{Part, Paths};
 use super::notices::{self, Notice};
@@ -12,7 +13,7 @@ use super::output::{self, counted, harmless};
 use super::results::{self, FileResults};
 use super::run::Run;
 use super::shared_warnings::SharedWarnings;
-use super::{Status, github, sarif};
+use super::{Status, github, render, sarif};
 use crate::manifest::{Checker, Report, Upgrade};
 use crate::report::Severity;
 use crate::settings::{Releases, Version};
@@ -20,7 +21,8 @@ use crate::settings::{Releases, Version};
 const EXAMPLES: &str = "\
 Examples:
   emqx-policy check deploy/ --settings policy.yaml
-  kustomize build overlays/prod | emqx-policy check - --format github
+  emqx-policy check --render overlays/prod --self-contained --format github
+  emqx-policy check --render charts/emqx --values prod.yaml
   emqx-policy check emqx.yaml --old <(git show main:emqx.yaml)
   emqx-policy check emqx.yaml --operator-version 2.1.4 --upgrade-operator 2.2.0";
 
@@ -60,6 +62,11 @@ pub(super) struct Args {
     /// Show source lines even when not on a terminal; they may hold passwords
     #[arg(long)]
     show_source: bool,
+    /// The file that standard input was made from, at which SARIF and GitHub place its findings
+    #[arg(long, value_name = "FILE")]
+    stdin_source: Option<PathBuf>,
+    #[command(flatten)]
+    rendering: render::Args,
     #[command(flatten)]
     judging: JudgingArgs,
 }
@@ -76,9 +83,10 @@ type Checked<'f> = FileResults<'f, Report>;
 
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let upgrade = Upgrade::to(args.upgrade_operator, args.upgrade_broker);
-    let (checker, old_files) = args.judging.checker(&args.inputs, args.old.as_deref())?;
+    let (checker, old_files) =
+        args.judging.checker_rendering(&args.inputs, args.old.as_deref(), &args.rendering)?;
     let checker = Checker { upgrade, is_self_contained: args.self_contained, ..checker };
-    let mut read = args.inputs.read();
+    let mut read = args.inputs.read_or_render(&args.rendering)?;
     if !args.context.is_empty() {
         read.add_context(Paths::of_context(&args.context).read());
     }
@@ -92,6 +100,7 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
         .all(|report| report.unchecked.is_whole_resource)
         .then(|| notices::nothing_judged(reports().count(), results::judged(&files)));
 
+    let anchors = &Anchors::of(&read, args.stdin_source.as_deref());
     match args.format {
         Format::Human => output::print(|out| human(out, &files, args))?,
         Format::Json => output::print_json(&results::Json::of(&files))?,
@@ -99,14 +108,19 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
             diagnostics(&files),
             all_notices(&files),
             nothing_judged.as_deref(),
+            anchors,
         ))?,
         Format::Github => output::print(|out| {
             diagnostics(&files)
-                .try_for_each(|diagnostic| writeln!(out, "{}", github::annotation(&diagnostic)))?;
-            all_notices(&files).try_for_each(|notice| writeln!(out, "{}", github::notice(&notice)))?;
+                .try_for_each(|diagnostic| writeln!(out, "{}", github::annotation(&diagnostic, anchors)))?;
+            all_notices(&files)
+                .try_for_each(|notice| writeln!(out, "{}", github::notice(&notice, anchors)))?;
             nothing_judged.iter().try_for_each(|warning| writeln!(out, "{}", github::warning(warning)))?;
             writeln!(out, "{}", summary(&files, args))
         })?,
+    }
+    if args.format == Format::Sarif && diagnostics(&files).any(|it| anchors.place(it.file, None).is_none()) {
+        output::note("note: code scanning can place findings only in a file; name one with --stdin-source");
     }
     if args.format != Format::Github {
         files.iter().for_each(FileResults::report_problems);

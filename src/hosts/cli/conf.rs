@@ -46,7 +46,7 @@ struct CheckArgs {
     #[command(flatten)]
     source: Source,
     /// ce for open source, ee for Enterprise; from 5.9 there is only ee
-    #[arg(long, value_parser = options::edition, default_value = "ce")]
+    #[arg(long = "broker-edition", visible_alias = "edition", value_name = "ce|ee", value_parser = options::edition, default_value = "ce")]
     edition: Edition,
     /// A variable of the broker's environment; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]

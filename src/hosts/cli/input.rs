@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
+use super::diagnostic::Failure;
 use super::patches::Patches;
+use super::render::{self, Rendering, Target};
 use crate::manifest::encoding::{self, Encoding};
 use crate::manifest::{Altered, Patch, Problem, Source};
 use crate::report::say;
@@ -33,6 +35,7 @@ pub(super) struct File {
     pub content: Result<(String, Encoding), Problem>,
     pub part: Part,
     patch: Option<Patch>,
+    pub rendering: Option<Rendering>,
 }
 
 /// What a file is read for.
@@ -80,7 +83,34 @@ impl Paths {
 
     /// Reads the files on every core, in the order of the arguments.
     pub(super) fn read(&self) -> Files {
-        let paths = self.find();
+        self.read_files(self.paths.iter().flat_map(|path| find(path)).collect())
+    }
+
+    /// The same, but under `--render` kustomizations and charts come first, as their tools print them.
+    pub(super) fn read_or_render(&self, args: &render::Args) -> Result<Files, Failure> {
+        if !args.render {
+            return Ok(self.read());
+        }
+        let (mut targets, mut plain) = (BTreeSet::new(), Vec::new());
+        for path in &self.paths {
+            let (found, files) = match Target::named(path) {
+                Some(target) => (vec![target], Vec::new()),
+                None => render::split(path, find(path)),
+            };
+            targets.extend(found);
+            plain.extend(files);
+        }
+        if !args.values.is_empty() && !targets.iter().any(|target| matches!(target, Target::Chart(_))) {
+            return Err(Failure::new("--values is for a Helm chart, and the paths hold none"));
+        }
+        let mut files = self.read_files(plain);
+        files.all.splice(..0, targets.par_iter().map(|it| it.render(&args.values)).collect::<Vec<_>>());
+        Ok(files)
+    }
+
+    fn read_files(&self, mut paths: Vec<PathBuf>) -> Files {
+        let mut seen = BTreeSet::new();
+        paths.retain(|path| seen.insert(shown(path)));
         let patches = Patches::around(paths.iter().filter(|path| !is_standard_input(path)));
         let read = |path: PathBuf| {
             let file = File::read(&path);
@@ -90,25 +120,19 @@ impl Paths {
         };
         Files { all: paths.into_par_iter().map(read).collect(), altered: patches.altered }
     }
+}
 
-    /// A folder that cannot be listed is among them, so that reading it reports why.
-    fn find(&self) -> Vec<PathBuf> {
-        let mut found = Vec::new();
-        for path in &self.paths {
-            if is_standard_input(path) || !path.is_dir() {
-                found.push(path.clone());
-                continue;
-            }
-            let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched);
-            found.extend(entries.filter_map(|entry| match entry {
-                Ok(entry) => is_manifest(&entry).then(|| entry.into_path()),
-                Err(error) => error.path().map(Path::to_owned),
-            }));
-        }
-        let mut seen = BTreeSet::new();
-        found.retain(|path| seen.insert(shown(path)));
-        found
+/// The files that an argument stands for. A folder that cannot be listed is among them, so that reading it reports why.
+fn find(path: &Path) -> Vec<PathBuf> {
+    if is_standard_input(path) || !path.is_dir() {
+        return vec![path.to_owned()];
     }
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched);
+    let file = |entry: walkdir::Result<DirEntry>| match entry {
+        Ok(entry) => is_manifest(&entry).then(|| entry.into_path()),
+        Err(error) => error.path().map(Path::to_owned),
+    };
+    entries.filter_map(file).collect()
 }
 
 pub(super) fn is_standard_input(path: &Path) -> bool {
@@ -127,7 +151,7 @@ fn is_manifest(entry: &DirEntry) -> bool {
     EXTENSIONS.iter().any(has_extension) && (entry.file_type().is_file() || entry.path().is_file())
 }
 
-fn shown(path: &Path) -> String {
+pub(super) fn shown(path: &Path) -> String {
     path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned()
 }
 
@@ -150,7 +174,30 @@ impl File {
             content: bytes.map(encoding::decode).map_err(unreadable),
             part: Part::Judged,
             patch: None,
+            rendering: None,
         }
+    }
+
+    /// What a tool made of the folder at `path`.
+    pub(super) fn rendered(
+        path: &Path,
+        name: String,
+        content: Result<(String, Encoding), Problem>,
+        rendering: Rendering,
+    ) -> Self {
+        Self {
+            path: path.to_owned(),
+            name,
+            content,
+            part: Part::Judged,
+            patch: None,
+            rendering: Some(rendering),
+        }
+    }
+
+    /// A file that cannot be read counts as empty.
+    pub(super) fn with_source<T>(&self, read: impl FnOnce(&Source) -> T) -> T {
+        read(&self.source(self.text().unwrap_or_default()))
     }
 
     pub(super) fn is_patch(&self) -> bool {
@@ -170,6 +217,7 @@ impl File {
     pub(super) fn source<'t>(&'t self, text: &'t str) -> Source<'t> {
         let mut source = Source::new(text);
         (source.name, source.is_patch) = (Some(self.name.as_str()), self.is_patch());
+        source.recipe = self.rendering.as_ref().map(|rendering| &rendering.recipe);
         source
     }
 }

@@ -1,5 +1,6 @@
 //! The `emqx-policy` command.
 
+mod anchors;
 mod check;
 mod conf;
 mod diagnostic;
@@ -12,6 +13,7 @@ mod notices;
 mod options;
 mod output;
 mod patches;
+mod render;
 mod replace;
 mod results;
 mod run;
@@ -30,7 +32,7 @@ use diagnostic::Failure;
 const EXAMPLES: &str = "\
 Examples:
   emqx-policy check deploy/ --operator-version 2.2.29
-  helm template . | emqx-policy check -
+  emqx-policy check --render overlays/prod
   kubectl get emqx -A -o yaml | emqx-policy check - --upgrade-operator 2.3.0
   emqx-policy fix emqx.yaml --write
   emqx-policy show emqx.yaml

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::diagnostic::Failure;
 use super::input::{File, Files, Paths, is_standard_input};
+use super::render;
 use super::run::Run;
 use crate::manifest::{self, Checker, Source, Stored};
 use crate::settings::{Edition, Releases, Settings, Version};
@@ -70,6 +71,16 @@ pub(super) fn read_settings(path: &Path) -> Result<Settings, Failure> {
 impl JudgingArgs {
     /// `old` holds the stored resources, if `inputs` are updates. Its files are returned for what else they hold.
     pub(super) fn checker(&self, inputs: &Paths, old: Option<&Path>) -> Result<(Checker, Files), Failure> {
+        self.checker_rendering(inputs, old, &render::Args::default())
+    }
+
+    /// The same, where `old` is rendered as the inputs are.
+    pub(super) fn checker_rendering(
+        &self,
+        inputs: &Paths,
+        old: Option<&Path>,
+        rendering: &render::Args,
+    ) -> Result<(Checker, Files), Failure> {
         let others = [self.settings.settings.as_deref(), old].into_iter().flatten();
         if others.filter(|path| is_standard_input(path)).count() + usize::from(inputs.has_standard_input())
             > 1
@@ -77,7 +88,8 @@ impl JudgingArgs {
             return Err(Failure::new("standard input (-) can be read only once"));
         }
         let mut checker = Checker { settings: self.settings.read()?, flux: self.flux, ..Checker::default() };
-        let old_files = old.map(|old| inputs.like(old).read()).unwrap_or_default();
+        let old_files =
+            old.map(|old| inputs.like(old).read_or_render(rendering)).transpose()?.unwrap_or_default();
         checker.old = stored_in(&old_files, &checker)?;
         Ok((checker, old_files))
     }

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use crate::manifest::{self, Altered, Patch, Source, encoding};
+use super::input::File;
+use crate::manifest::{self, Altered, Patch};
 
-const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub(super) const KUSTOMIZATION_NAMES: [&str; 3] =
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 pub(super) struct Patches {
     /// By their real paths, since there are many ways to spell one.
@@ -26,13 +28,13 @@ impl Patches {
         let folders: BTreeSet<&Path> = parents.iter().flat_map(|parent| parent.ancestors()).collect();
         let mut patches = Self { files: BTreeMap::new(), altered: Vec::new() };
         for folder in folders {
-            for text in KUSTOMIZATION_NAMES.iter().filter_map(|name| text_of(&folder.join(name))) {
-                let source = Source::new(&text);
-                for (path, patch) in manifest::listed_patches(&source) {
+            let Some(file) = kustomization_in(folder) else { continue };
+            File::read(&file).with_source(|source| {
+                for (path, patch) in manifest::listed_patches(source) {
                     patches.files.extend(fs::canonicalize(folder.join(path)).map(|real| (real, patch)));
                 }
-                patches.altered.append(&mut manifest::altered_in(&source));
-            }
+                patches.altered.append(&mut manifest::altered_in(source));
+            });
         }
         patches
     }
@@ -42,8 +44,7 @@ impl Patches {
     }
 }
 
-fn text_of(kustomization: &Path) -> Option<String> {
+pub(super) fn kustomization_in(folder: &Path) -> Option<PathBuf> {
     // Reading a pipe of that name would never end.
-    let (text, _) = encoding::decode(kustomization.is_file().then(|| fs::read(kustomization))?.ok()?);
-    Some(text)
+    KUSTOMIZATION_NAMES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
 }

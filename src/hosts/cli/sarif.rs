@@ -8,6 +8,7 @@ use serde_sarif::sarif::{
     PhysicalLocation, Region, ReportingDescriptor, ResultLevel, Run, Sarif, ToolComponent,
 };
 
+use super::anchors::Anchors;
 use super::diagnostic::Diagnostic;
 use super::notices::Notice;
 use super::output::harmless;
@@ -19,11 +20,12 @@ pub(super) fn log<'d>(
     diagnostics: impl Iterator<Item = Diagnostic<'d>>,
     notices: impl Iterator<Item = Notice<'d>>,
     warning: Option<&str>,
+    anchors: &Anchors,
 ) -> Sarif {
     let (mut results, mut notifications, mut used_rules) = (Vec::new(), Vec::new(), BTreeSet::new());
     for diagnostic in diagnostics {
         let message = message(&diagnostic.sentence());
-        let locations = vec![location(diagnostic.file, diagnostic.position)];
+        let locations = vec![location(diagnostic.file, diagnostic.position, anchors)];
         let Some(rule) = diagnostic.rule else {
             notifications
                 .push(Notification::builder().level("error").message(message).locations(locations).build());
@@ -44,7 +46,7 @@ pub(super) fn log<'d>(
     let is_successful = notifications.is_empty();
     notifications.extend(notices.map(|Notice { file, sentence, .. }| {
         let note = Notification::builder().level("note").message(message(&sentence));
-        note.locations(vec![location(file, None)]).build()
+        note.locations(vec![location(file, None, anchors)]).build()
     }));
     notifications
         .extend(warning.map(|it| Notification::builder().level("warning").message(message(it)).build()));
@@ -78,7 +80,9 @@ fn descriptor(rule: &Rule) -> ReportingDescriptor {
         .build()
 }
 
-fn location(file: &str, position: Option<(usize, usize)>) -> Location {
+fn location(file: &str, position: Option<(usize, usize)>, anchors: &Anchors) -> Location {
+    // Code scanning refuses a result that has no address.
+    let (file, position) = anchors.place(file, position).unwrap_or(("standard-input", position));
     let artifact = ArtifactLocation::builder().uri(uri(file)).build();
     let region =
         |(line, column)| Region::builder().start_line(line as i64).start_column(column as i64).build();

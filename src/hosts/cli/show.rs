@@ -7,6 +7,7 @@ use super::diagnostic::Failure;
 use super::input::Paths;
 use super::options::JudgingArgs;
 use super::output::{self, harmless};
+use super::render;
 use super::results::{self, FileResults};
 use super::run::Run;
 use crate::manifest::{Identity, Overview};
@@ -19,6 +20,8 @@ pub(super) struct Args {
     /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
+    #[command(flatten)]
+    rendering: render::Args,
     #[command(flatten)]
     judging: JudgingArgs,
 }
@@ -48,7 +51,8 @@ impl Entry {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
-    let ((checker, _), read) = (args.judging.checker(&args.inputs, None)?, args.inputs.read());
+    let (checker, _) = args.judging.checker(&args.inputs, None)?;
+    let read = args.inputs.read_or_render(&args.rendering)?;
     let sources = read.sources();
     let run = Run::new(&read, &sources, &checker);
     let files = run.each_resource(|source, resource| match source.is_patch {

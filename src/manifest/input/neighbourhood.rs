@@ -70,6 +70,11 @@ impl Input<'_> {
             );
         }
         all.sort_by_key(|(nearness, _)| Reverse(*nearness));
+        // What is rendered together is deployed together.
+        let is_own = |(_, copy): &(usize, &Copy)| self.sources[copy.source].name == seeker.source.name;
+        if seeker.source.is_rendered() && all.iter().any(is_own) {
+            all.retain(is_own);
+        }
         is_doubtful |= all.len() > MOST_COPIES;
         all.truncate(MOST_COPIES);
         let nearest = all.first()?.0;

@@ -1,0 +1,68 @@
+//! Running Kustomize and Helm. No shell is involved.
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::hosts::cli::output::{self, harmless};
+use crate::manifest::Problem;
+use crate::report::say;
+
+/// What the tool printed.
+type Rendered = Result<Vec<u8>, Problem>;
+
+pub(super) fn kustomize(folder: &Path) -> Rendered {
+    let arguments = [local(folder)];
+    run("kustomize", "build", &arguments).or_else(|| run("kubectl", "kustomize", &arguments)).unwrap_or_else(
+        || {
+            let message =
+                "this kustomization cannot be rendered, since neither `kustomize` nor `kubectl` is on PATH";
+            Err(Problem::new(message, "install one of them"))
+        },
+    )
+}
+
+pub(super) fn helm(chart: &Path, values: &[PathBuf]) -> Rendered {
+    let mut arguments = vec![local(chart)];
+    for file in values {
+        // Helm reads this flag as a line of CSV.
+        arguments.push(format!("--values=\"{}\"", local(file).to_string_lossy().replace('"', "\"\"")).into());
+    }
+    run("helm", "template", &arguments).unwrap_or_else(|| {
+        Err(Problem::new("this chart cannot be rendered, since `helm` is not on PATH", "install Helm"))
+    })
+}
+
+/// A path that no tool takes for a flag, an address or a chart in a repository.
+fn local(path: &Path) -> OsString {
+    Path::new(".").join(path).into()
+}
+
+/// `None` if there is no such program.
+fn run(program: &'static str, command: &'static str, arguments: &[OsString]) -> Option<Rendered> {
+    let ended = match Command::new(program).arg(command).args(arguments).stdin(Stdio::null()).output() {
+        Ok(ended) => ended,
+        Err(error) if error.kind() == ErrorKind::NotFound => return None,
+        Err(error) => {
+            return Some(Err(Problem::new(
+                say!("cannot run `{}`: {}", program, error),
+                "check its installation",
+            )));
+        }
+    };
+    // Its words may quote a value, so they stay out of the reports.
+    let said = String::from_utf8_lossy(&ended.stderr);
+    let lines = said.lines().filter(|line| !line.trim().is_empty());
+    let lines: Vec<String> = lines.map(|line| format!("{program}: {}", harmless(line))).collect();
+    if !lines.is_empty() {
+        output::note(&lines.join("\n"));
+    }
+    Some(match ended.status.success() {
+        true => Ok(ended.stdout),
+        false => Err(Problem::new(
+            say!("`{} {}` failed", program, command),
+            "its own message is on standard error",
+        )),
+    })
+}

@@ -1,0 +1,136 @@
+//! The files from which Helm or Kustomize rendered a text, and what in them had no effect.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::Source;
+use super::yaml::Node;
+use crate::broker::Reference;
+use crate::deployment::Workload;
+use crate::report::{Field, Finding, Shown, Span, say};
+use crate::rules::rendering::{CHART_VALUE_DROPPED, KUSTOMIZE_IMAGE_NOT_APPLIED};
+
+#[derive(Default)]
+pub(crate) struct Recipe {
+    /// The entries of `emqxConfig` that the chart takes for unset, by their subchart and key.
+    dropped: BTreeMap<(String, String), Dropped>,
+    /// By the name that they replace.
+    images: BTreeMap<String, ImageEntry>,
+}
+
+struct Dropped {
+    /// The text that the chart would keep, and the broker read as that value.
+    kept: &'static str,
+    written: Written,
+}
+
+struct ImageEntry {
+    /// The new repository, tag and digest.
+    wanted: [Option<String>; 3],
+    written: Written,
+}
+
+struct Written {
+    file: String,
+    position: (usize, usize),
+}
+
+impl Written {
+    fn at(source: &Source, span: Span) -> Self {
+        Self { file: source.name.unwrap_or_default().into(), position: source.position(span.start()) }
+    }
+
+    fn place(&self, finding: Finding) -> Finding {
+        let (line, column) = self.position;
+        Finding { file: Some(self.file.clone()), line: Some(line), column: Some(column), ..finding }
+    }
+}
+
+impl Recipe {
+    /// Takes in a file of Helm values, which replace the earlier ones.
+    pub(crate) fn add_values(&mut self, source: &Source) {
+        for document in source.readable_documents() {
+            let root = &document.root;
+            // A chart that depends on EMQX's has those values under its name.
+            let inner = root.mapping().into_iter().flat_map(|it| &it.entries).map(|it| (&*it.key, &it.value));
+            for (subchart, values) in [("", root)].into_iter().chain(inner) {
+                let entries = values.get("emqxConfig").and_then(Node::mapping).map(|it| &it.entries);
+                for entry in entries.into_iter().flatten() {
+                    let (key, written) =
+                        ((subchart.to_owned(), entry.key.clone()), Written::at(source, entry.key_span));
+                    match kept_form(&entry.value.to_json()) {
+                        Some(kept) => self.dropped.insert(key, Dropped { kept, written }),
+                        None => self.dropped.remove(&key),
+                    };
+                }
+            }
+        }
+    }
+
+    /// Takes in a kustomization. An overlay has the last word, and so must come before its bases.
+    pub(crate) fn add_kustomization(&mut self, source: &Source) {
+        for document in source.readable_documents() {
+            for entry in document.root.get("images").and_then(Node::items).unwrap_or_default() {
+                let text = |key| entry.get(key)?.as_str().filter(|it| !it.is_empty()).map(String::from);
+                let Some(name) = text("name") else { continue };
+                let (wanted, written) =
+                    (["newName", "newTag", "digest"].map(text), Written::at(source, entry.span));
+                self.images.entry(name).or_insert(ImageEntry { wanted, written });
+            }
+        }
+    }
+
+    /// For a workload of EMQX's chart.
+    pub(super) fn dropped_values(&self, workload: &Workload) -> Vec<Finding> {
+        let pods = workload.pods();
+        let mut findings = Vec::new();
+        for ((_, key), Dropped { kept, written }) in &self.dropped {
+            let variable = variable_of(key);
+            // The chart has an entry of its own for some, and another release of it may keep the value.
+            let plain = kept.trim_matches(['\'', '"', '\\']);
+            if pods.env.written().any(|(it, _)| it.name == variable && it.value.as_deref() == Some(plain)) {
+                continue;
+            }
+            let message = say!(
+                "the chart leaves out `emqxConfig.{}`, so the broker never gets it",
+                Shown::variable(key)
+            );
+            let finding = Finding::warning(pods.pod.main.field(), message, say!("write it as `{}`", kept));
+            findings.push(written.place(finding.about_fault(key).of_rule(CHART_VALUE_DROPPED)));
+        }
+        findings
+    }
+
+    pub(super) fn missed_image(&self, emqx: &Value) -> Option<Finding> {
+        let image = Reference::split(emqx["spec"]["image"].as_str()?);
+        let ImageEntry { wanted, written } = self.images.get(image.repository)?;
+        let mut pairs = wanted.iter().zip([Some(image.repository), image.tag, image.digest]);
+        pairs.any(|(wanted, found)| wanted.is_some() && wanted.as_deref() != found).then(|| {
+            let message = "Kustomize does not apply `images` to an EMQX, so it keeps the image of the base";
+            let help = "patch `spec.image`, or list that field under `images` in a file of `configurations`";
+            written.place(
+                Finding::warning(&Field::at("spec.image"), message, help)
+                    .of_rule(KUSTOMIZE_IMAGE_NOT_APPLIED),
+            )
+        })
+    }
+}
+
+/// `None` for a value that the chart keeps, and for a null, which is how Helm is told to remove one.
+fn kept_form(value: &Value) -> Option<&'static str> {
+    match value {
+        Value::Bool(false) => Some("\"false\""),
+        Value::Number(number) if number.as_f64() == Some(0.0) => Some("\"0\""),
+        // The chart puts each value between double quotes, and escapes nothing.
+        Value::String(text) if text.is_empty() => Some(r#"'\"\"'"#),
+        Value::Array(items) if items.is_empty() => Some("\"[]\""),
+        Value::Object(entries) if entries.is_empty() => Some("\"{}\""),
+        _ => None,
+    }
+}
+
+/// The variable that the chart makes of a key.
+fn variable_of(key: &str) -> String {
+    format!("EMQX_{}", key.trim().to_uppercase().replace("EMQX_", "").replace("EMQX.", "").replace('.', "__"))
+}
