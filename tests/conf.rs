@@ -63,7 +63,9 @@ fn a_config_can_load_and_still_be_wrong() {
 fn the_edition_is_open_source_unless_it_is_given() {
     let text = format!("{NODE}node.role = replicant");
     assert_eq!(check(&text, "--broker-version 5.8.6").1["loads"], false);
-    assert_eq!(check(&text, "--broker-version 5.8.11 --edition ee").1["loads"], true);
+    for flag in ["--broker-edition", "--edition"] {
+        assert_eq!(check(&text, &format!("--broker-version 5.8.11 {flag} ee")).1["loads"], true);
+    }
 }
 
 #[test]

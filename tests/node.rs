@@ -62,6 +62,20 @@ fn each_option_changes_the_verdict() {
 }
 
 #[wasm_bindgen_test]
+fn a_workload_is_judged_with_the_objects_beside_it() {
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: emqx, image: 'emqx:5.8.9', envFrom: [{configMapRef: {name: tuning}}]}]}}";
+    let tuning =
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: tuning}, data: {EMQX_MQTT__MAX_INFLIGHT: many}}";
+    let first = |documents: &[&str], options| {
+        let results = call(check, &format!("---\n{}\n", documents.join("\n---\n")), options).unwrap();
+        let finding = &results["resources"][1]["findings"][0];
+        json!([finding["rule"], finding["line"], finding["endLine"]])
+    };
+    assert_eq!(first(&[pod, tuning], Value::Null), json!(["invalid-config-value", 9, 9]));
+    assert_eq!(first(&[pod], json!({"selfContained": true})), json!(["object-missing", 7, 7]));
+}
+
+#[wasm_bindgen_test]
 fn fix_keeps_comments() {
     let fixed = call(fix, "  config: {data: 'mqtt { max_inflight = 1, }'} # why\n", Value::Null).unwrap();
     let expected = format!("{HEAD}  config: {{data: 'mqtt {{ max_inflight = 1 }}'}} # why\n");

@@ -31,7 +31,9 @@ pub(crate) use around::Object;
 pub(crate) use container::{
     Container, ContainerKeys, ContainerKind, ContainerPort, Probe, ProbeKind, ProbeTarget,
 };
-pub(crate) use context::{Context, Found, Hint, Kind, Name};
+#[cfg(feature = "manifest")]
+pub(crate) use context::Hint;
+pub(crate) use context::{Context, Found, Kind, Name};
 pub(crate) use controller::{Backing, Controller, ControllerKind};
 pub(crate) use environment::{EnvEntry, Environment, Supply, Variable};
 pub(crate) use field_type::FieldType;

@@ -209,7 +209,7 @@ impl Resource<'_> {
     }
 
     /// Whether it is an EMQX or a Rebalance, or is meant to be.
-    pub(super) fn is_ours(&self) -> bool {
+    pub(crate) fn is_ours(&self) -> bool {
         crd::is_ours(self.api_version(), self.kind())
     }
 

@@ -49,7 +49,7 @@ pub(crate) enum Check {
     Rebalance(fn(&Rebalance, &mut Vec<Finding>)),
     /// The stored one, then the updated one.
     RebalanceChange(fn(&Rebalance, &Rebalance, &mut Vec<Finding>)),
-    /// The API server prunes or refuses the fault first, so only the reader of files reports it.
+    /// The fault never reaches admission, so only the reader of files reports it.
     File,
 }
 

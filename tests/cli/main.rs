@@ -2,16 +2,20 @@
 
 #![cfg(feature = "cli")]
 
+mod context;
 mod contract;
 mod fix;
+mod hooks;
 mod incidents;
 mod input;
 mod options;
 mod output;
 mod patches;
+mod rendering;
 mod show;
 mod silence;
 mod upstream;
+mod workloads;
 
 use std::fs;
 use std::io::Write;
@@ -66,6 +70,8 @@ impl Folder {
     fn run_on(&self, arguments: &str, stdin: &[u8]) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_emqx-policy"));
         command.args(arguments.split_whitespace()).current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        // Only the folder's own stand-ins for Helm and Kustomize are found.
+        command.env("PATH", self.path("bin"));
         let settings = tempfile::NamedTempFile::new().unwrap();
         fs::write(&settings, format!("rules: {{{QUIET}}}")).unwrap();
         if (arguments.starts_with("check ") || arguments.starts_with("fix "))

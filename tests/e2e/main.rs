@@ -11,6 +11,7 @@ mod gatekeeper;
 mod hosts;
 mod kubewarden;
 mod manifests;
+mod manual;
 mod pods;
 mod predicted_services;
 mod registry;
@@ -69,6 +70,12 @@ fn main() -> ExitCode {
         &[services::SCENARIOS, pods::SCENARIOS, manifests::BUILT_IN].concat(),
     );
     suite.add("engine-crds", &[upstream], Cluster::start, manifests::ENGINES);
+    suite.add(
+        "manual",
+        &[Need::Program("helm"), Need::Program("kubectl")],
+        tools::scratch,
+        manual::SCENARIOS,
+    );
     suite.add("opa", &[], tools::scratch, rego::SCENARIOS);
     suite.add("registry", &[], registry::Registry::start, registry::SCENARIOS);
     suite.add("kwctl", &[Need::Program("kwctl")], registry::Registry::start, kubewarden::KWCTL);

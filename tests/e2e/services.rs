@@ -52,7 +52,7 @@ fn predictions() -> Result<BTreeMap<(String, bool), String>> {
     };
     // What the rules for files find never gets past the CRD, and so never reaches the operator.
     for rule in rule_entries().into_iter().filter(|rule| !rule.is_file_only) {
-        for case in cases_of(rule.name).into_iter().filter(|case| !case.file) {
+        for case in cases_of(rule.name).into_iter().filter(|case| !case.needs_file()) {
             for object in [Some(case.object()), case.fixed()].iter().flatten() {
                 predict(object, &case.settings(), &format!("{}: {}", rule.name, case.case))?;
             }

@@ -27,6 +27,41 @@ const ON_MANIFESTS: [&str; 11] = [
     "fix new.yaml --write",
 ];
 
+/// What is read from a Secret: variables of several types, and each kind of file. The empty ones stand for all.
+const SECRET_KEYS: &[&str] = &[
+    "",
+    "",
+    "",
+    "",
+    "",
+    "",
+    "PLAIN",
+    "EMQX_DASHBOARD__DEFAULT_PASSWORD",
+    "EMQX_MQTT",
+    "EMQX_MQTT__MAX_INFLIGHT",
+    "EMQX_NAME",
+    "EMQX_HOST",
+    "EMQX_NODE__NAME",
+    "EMQX_SECURITY_PROFILE",
+    "EMQX_LICENSE__KEY",
+    "EMQX_CLUSTER__DISCOVERY_STRATEGY",
+    "EMQX_LISTENERS__TCP__DEFAULT__BIND",
+    "EMQX_LISTENERS__TCP__DEFAULT__ZONE",
+    "EMQX_LISTENERS__WSS__DEFAULT__SSL_OPTIONS__CERTFILE",
+    "acl.conf",
+    "users.csv",
+    "tls.crt",
+    "keys",
+    "base.hocon",
+];
+const SHAPES: &[&str] =
+    &["%", "\"%\"", "{% = 1}", "[{%: %}]", "/%", "%\n", "user_id,%\n%\n", "{allow, %, all, [\"%\"]}."];
+const READS_FILES: &str = r#"
+authorization.sources = [{type = file, path = "/mnt/acl.conf"}]
+authentication = [{mechanism = password_based, backend = built_in_database, bootstrap_file = "/mnt/users.csv"}]
+listeners.ssl.default.ssl_options.certfile = "/mnt/tls.crt"
+"#;
+
 /// Each case starts a dozen processes, so there are fewer of them.
 fn few() -> Config {
     let config = crate::seeded();
@@ -92,6 +127,31 @@ proptest! {
     #[test]
     fn in_the_name_of_a_variable(name in select(VARIABLES), joint in select(&["=", " ", "\t", ": "][..]), secret in secret(), releases in inputs::releases()) {
         assert_hidden(&yaml(&releases.resource("", &[(&format!("{name}{joint}{secret}"), "")])), releases)?;
+    }
+
+    #[test]
+    fn in_a_secret_that_is_named(key in select(SECRET_KEYS), shape in select(SHAPES), secret in secret(), map in select(&["stringData", "data"][..]), is_workload in any::<bool>(), releases in inputs::releases()) {
+        let mut object = releases.resource(READS_FILES, &[]);
+        let (volumes, mounts) = (json!([{"name": "files", "secret": {"secretName": "all"}}]), json!([{"name": "files", "mountPath": "/mnt"}, {"name": "files", "mountPath": "/opt/emqx/etc/base.hocon", "subPath": "base.hocon"}]));
+        let (from, env) = (json!([{"secretRef": {"name": "all"}}]), json!([{"name": "EMQX_LOG__CONSOLE__LEVEL", "value": "$(PLAIN)"}]));
+        if is_workload {
+            let files = json!([{"name": "EMQX_API_KEY__BOOTSTRAP_FILE", "value": "/mnt/keys"}, {"name": "EMQX_AUTHORIZATION__SOURCES", "value": "[{type = file, path = \"/mnt/acl.conf\"}]"}, env[0]]);
+            let container = json!({"name": "emqx", "image": object["spec"]["image"], "envFrom": from, "env": files, "volumeMounts": mounts});
+            object = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "broker"}, "spec": {"containers": [container], "volumes": volumes}});
+        } else {
+            let half = json!({"secretName": "all", "secretKey": "keys"});
+            object["spec"]["bootstrapAPIKeys"] = json!([{"secretRef": {"key": half, "secret": half}}]);
+            object["spec"]["coreTemplate"]["spec"] = json!({"envFrom": from, "env": env, "extraVolumes": volumes, "extraVolumeMounts": mounts});
+        }
+        let value = shape.replace('%', &secret);
+        // Every key gets the value if none is picked, since one fault may hide another.
+        let keys = SECRET_KEYS.iter().filter(|it| !it.is_empty() && (key.is_empty() || **it == key));
+        let values: Value = keys.map(|key| (*key, value.clone())).collect();
+        let named = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "all"}, map: values});
+        let manifest = [yaml(&object), yaml(&named)].join("---\n");
+        assert_hidden(&manifest, releases)?;
+        let with_source = printed(&[("new.yaml", &manifest)], &[vec!["check", "new.yaml", "--show-source"]]).concat().concat();
+        prop_assert!(!with_source.contains(MARK), "{manifest}\n{with_source}");
     }
 
     #[test]

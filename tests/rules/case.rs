@@ -26,6 +26,10 @@ pub enum Expect {
 /// | `env` | the cores' `env`, as a map from name to value; a null value is taken from a Secret |
 /// | `listeners`, `dashboard` | the `spec` of that Service template |
 /// | `spec` | further fields of `spec`; `spec: null` leaves `spec` out |
+/// | `mounts` | the broker's volumes and their mounts, as a map from the mount's path to the volume's source |
+///
+/// A StatefulSet, Deployment, DaemonSet or Pod has one container and the label `app: broker`. Its keys are `kind`,
+/// `metadata`, `image`, `env`, `mounts` and `spec`, and further fields of its `pod` and its `container`.
 type Shorthand = Map<String, Value>;
 
 #[derive(Debug, Clone, Deserialize)]
@@ -51,6 +55,15 @@ pub struct Case {
     /// The CLI gets `--flux`.
     #[serde(default)]
     pub flux: bool,
+    /// Further flags for the CLI, which then judges the case.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    /// The other objects in the file, each written as `{Kind: name, ...}`.
+    #[serde(default)]
+    context: Vec<Map<String, Value>>,
+    /// The files from which the resource was rendered, by their names.
+    #[serde(default)]
+    pub rendered_from: Map<String, Value>,
     /// Makes the case an update: the keys in which the stored resource differs. A null takes a key away.
     old: Option<Shorthand>,
     /// The keys in which the resource differs once the rule's fix is made. Without it, there must be no fix.
@@ -103,6 +116,25 @@ impl Case {
         self.fixed.as_ref().map(|differences| self.variant(differences))
     }
 
+    pub fn context(&self) -> Vec<Value> {
+        let expand = |shorthand: &Map<String, Value>| {
+            let mut fields = shorthand.clone();
+            let kind = fields.keys().find(|key| key.starts_with(char::is_uppercase)).expect("a kind").clone();
+            let mut object =
+                json!({"kind": kind, "metadata": {"name": fields.remove(&kind), "namespace": "mqtt"}});
+            object["apiVersion"] = api_version(&kind).into();
+            json_patch::merge(&mut object, &fields.into());
+
+            object
+        };
+        self.context.iter().map(expand).collect()
+    }
+
+    /// Whether only a file can show it.
+    pub fn needs_file(&self) -> bool {
+        self.file || !self.flags.is_empty() || !self.context.is_empty() || is_workload(&self.object())
+    }
+
     pub fn count(&self) -> usize {
         self.count.unwrap_or(usize::from(self.expect != Expect::None))
     }
@@ -125,9 +157,79 @@ impl Case {
     }
 }
 
+pub fn api_version(kind: &str) -> &'static str {
+    match kind {
+        "EMQX" | "Rebalance" => "apps.emqx.io/v2beta1",
+        "StatefulSet" | "Deployment" | "DaemonSet" => "apps/v1",
+        "Role" | "RoleBinding" | "ClusterRole" | "ClusterRoleBinding" => "rbac.authorization.k8s.io/v1",
+        "Certificate" => "cert-manager.io/v1",
+        "ExternalSecret" => "external-secrets.io/v1",
+        "SealedSecret" => "bitnami.com/v1alpha1",
+        "Kustomization" => "kustomize.config.k8s.io/v1beta1",
+        _ => "v1",
+    }
+}
+
+pub fn is_workload(object: &Value) -> bool {
+    ["StatefulSet", "Deployment", "DaemonSet", "Pod"].iter().any(|kind| object["kind"] == *kind)
+}
+
+/// The volumes, and their mounts. A source's `subPath` and `readOnly` go to the mount.
+fn volumes_and_mounts(by_path: &Value) -> (Vec<Value>, Vec<Value>) {
+    let pair = |(index, (path, source)): (usize, (&String, &Value))| {
+        let (mut volume, mut mount) = (source.clone(), json!({"mountPath": path}));
+        for key in ["subPath", "readOnly"] {
+            volume.as_object_mut().unwrap().remove(key).into_iter().for_each(|value| mount[key] = value);
+        }
+        let name = source.get("name").cloned().unwrap_or(format!("volume-{index}").into());
+        (volume["name"], mount["name"]) = (name.clone(), name);
+        (volume, mount)
+    };
+    by_path.as_object().expect("`mounts` is a map").iter().enumerate().map(pair).unzip()
+}
+
+fn expand_workload(kind: &str, shorthand: &Shorthand) -> Value {
+    let (mut container, mut pod) = (json!({"name": "emqx", "image": "emqx/emqx:5.8.9"}), json!({}));
+    let mut rest = json!({});
+    for (key, value) in shorthand {
+        match key.as_str() {
+            "kind" => {}
+            "metadata" | "spec" => rest[key] = value.clone(),
+            "image" => container["image"] = value.clone(),
+            "env" if value.is_object() => container["env"] = env_list(value).into(),
+            "env" => container["env"] = value.clone(),
+            "container" => json_patch::merge(&mut container, value),
+            "pod" => json_patch::merge(&mut pod, value),
+            "mounts" => {
+                let (volumes, mounts) = volumes_and_mounts(value);
+                (pod["volumes"], container["volumeMounts"]) = (volumes.into(), mounts.into());
+            }
+            _ => panic!("a workload's case has the unknown key `{key}`"),
+        }
+    }
+    let sidecars = pod["containers"].as_array().cloned().unwrap_or_default();
+    pod["containers"] = [container].into_iter().chain(sidecars).collect();
+    let (labels, metadata) = (json!({"app": "broker"}), json!({"name": "broker", "namespace": "mqtt"}));
+    let mut object = json!({"apiVersion": api_version(kind), "kind": kind, "metadata": metadata});
+    match kind {
+        "Pod" => (object["metadata"]["labels"], object["spec"]) = (labels, pod),
+        _ => {
+            object["spec"] = json!({"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod}})
+        }
+    }
+    if kind == "StatefulSet" {
+        object["spec"]["serviceName"] = "peers".into();
+    }
+    json_patch::merge(&mut object, &rest);
+    object
+}
+
 fn expand(shorthand: &Shorthand) -> Value {
     let word = |key: &str, default| shorthand.get(key).and_then(Value::as_str).unwrap_or(default);
     let (api, kind) = (word("api", "v2beta1"), word("kind", "EMQX"));
+    if is_workload(&json!({"kind": kind})) {
+        return expand_workload(kind, shorthand);
+    }
     let mut object = json!({"apiVersion": format!("apps.emqx.io/{api}"), "kind": kind, "metadata": {"name": "broker", "namespace": "mqtt"}});
     if kind == "EMQX" {
         object["spec"] = json!({"image": "emqx/emqx:5.8.9"});
@@ -145,6 +247,10 @@ fn expand(shorthand: &Shorthand) -> Value {
                 json!({"spec": {format!("{key}ServiceTemplate"): {"spec": value}}})
             }
             ("env", _) => json!({"spec": {"coreTemplate": {"spec": {"env": env_list(value)}}}}),
+            ("mounts", _) => {
+                let (volumes, mounts) = volumes_and_mounts(value);
+                json!({"spec": {"coreTemplate": {"spec": {"extraVolumes": volumes, "extraVolumeMounts": mounts}}}})
+            }
             _ => panic!("a case has the unknown key `{key}`"),
         };
         json_patch::merge(&mut object, &addition);

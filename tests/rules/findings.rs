@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::case::{self, Expect};
-use crate::{Checked, Host, ensure, findings, for_each_case, rules, settings_for};
+use crate::host::Host;
+use crate::{Checked, ensure, for_each_case, rules, settings_for};
 
 #[test]
 fn rules_fire_on_their_faults_and_not_on_near_misses() {
     for_each_case(|rule, case| {
         let settings = settings_for(rule, case.settings());
-        let all = findings(&case.object(), case.old().as_ref(), &settings, Host::of(rule, case));
+        let all = Host::of(rule, case).findings(&case.object(), case.old().as_ref(), &settings);
         let own: Vec<&Value> = all.iter().filter(|finding| finding["rule"] == rule.name).collect();
         let severity = if case.expect == Expect::Error { "error" } else { "warning" };
         let is_as_expected =

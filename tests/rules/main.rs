@@ -3,12 +3,10 @@
 mod case;
 mod findings;
 mod fixes;
+mod host;
 mod module;
 mod pages;
 mod snapshots;
-
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 use emqx_policy::unstable::{RuleEntry, rule_entries};
 use emqx_policy::{Settings, Verdict};
@@ -67,48 +65,4 @@ fn read_settings(settings: &Value) -> Settings {
 
 fn review(object: &Value, old: Option<&Value>, settings: &Value) -> Verdict {
     emqx_policy::review(&case::request(object, old), &read_settings(settings))
-}
-
-/// What judges a resource.
-#[derive(Clone, Copy)]
-enum Host {
-    Admission,
-    Cli { flux: bool },
-}
-
-impl Host {
-    fn of(rule: &RuleEntry, case: &case::Case) -> Self {
-        if case.file || rule.is_file_only { Self::Cli { flux: case.flux } } else { Self::Admission }
-    }
-}
-
-/// The findings of all rules as JSON.
-fn findings(object: &Value, old: Option<&Value>, settings: &Value, host: Host) -> Vec<Value> {
-    let Host::Cli { flux } = host else {
-        return review(object, old, settings)
-            .findings
-            .iter()
-            .map(|finding| serde_json::json!(finding))
-            .collect();
-    };
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_emqx-policy"));
-    command.args(["check", "-", "--format", "json"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-    command.args(flux.then_some("--flux"));
-    for (flag, json) in [("--settings", Some(settings)), ("--old", old)] {
-        let Some(json) = json else { continue };
-        let path = folder.path().join(format!("{}.json", &flag[2..]));
-        std::fs::write(&path, json.to_string()).expect("a temporary file");
-        command.arg(flag).arg(path);
-    }
-    let mut child = command.spawn().expect("the CLI starts");
-    child
-        .stdin
-        .take()
-        .expect("a pipe")
-        .write_all(object.to_string().as_bytes())
-        .expect("the CLI reads its input");
-    let report: Value = serde_json::from_slice(&child.wait_with_output().expect("the CLI ends").stdout)
-        .expect("a JSON report");
-    report["resources"][0]["findings"].as_array().expect("a list of findings").clone()
 }

@@ -8,38 +8,38 @@ use std::path::Path;
 use emqx_policy::unstable::{RuleEntry, rule_entries};
 use serde_json::{Value, json};
 
-use crate::case::padded;
-use crate::{Checked, Host, ensure, findings, rules, settings_for};
+use crate::case::{api_version, padded};
+use crate::host::{Files, Host};
+use crate::{Checked, ensure, rules, settings_for};
 
-/// The YAML under a heading. A first line `# settings: {...}` gives settings. Of two documents the first is the
-/// stored resource. `apiVersion` (v2beta1), `kind` (EMQX) and `metadata.name` may be left out.
-fn example(page: &str, heading: &str) -> Option<(Value, Option<Value>, Value)> {
-    let (_, section) = page.split_once(&format!("\n## {heading}\n"))?;
+/// The findings for the YAML under a heading, which is written as `index` tells the reader.
+fn judge_example(rule: &RuleEntry, heading: &str) -> Option<Vec<Value>> {
+    let (_, section) = rule.page.split_once(&format!("\n## {heading}\n"))?;
     let (yaml, _) = section.split_once("```yaml\n")?.1.split_once("```")?;
     let settings = yaml.lines().find_map(|line| line.strip_prefix("# settings: ")).unwrap_or("{}");
-    let resource = |document: &str| {
+    let (mut revisions, mut files) = (Vec::<Value>::new(), Files::default());
+    for document in yaml.split("\n---\n") {
+        let written: Value =
+            serde_norway::from_str(document).unwrap_or_else(|error| panic!("{error}:\n{document}"));
+        if let Some(name) = document.lines().next()?.strip_prefix("# ").filter(|it| it.ends_with(".yaml")) {
+            files.rendered_from.insert(name.into(), written);
+            continue;
+        }
+        let kind = written["kind"].as_str().unwrap_or("EMQX");
         let mut object =
-            json!({"apiVersion": "apps.emqx.io/v2beta1", "kind": "EMQX", "metadata": {"name": "broker"}});
-        json_patch::merge(
-            &mut object,
-            &serde_norway::from_str(document).unwrap_or_else(|error| panic!("{error}:\n{document}")),
-        );
-        padded(object)
-    };
-    let mut documents: Vec<Value> = yaml.split("\n---\n").map(resource).collect();
-    Some((documents.pop()?, documents.pop(), serde_norway::from_str(settings).ok()?))
+            json!({"apiVersion": api_version(kind), "kind": kind, "metadata": {"name": "broker"}});
+        json_patch::merge(&mut object, &written);
+        let is_neighbour = revisions.first().is_some_and(|first| first["kind"] != kind);
+        if is_neighbour { &mut files.context } else { &mut revisions }.push(padded(object));
+    }
+    files.flags.extend(rule.page.contains("\n# with --flux\n").then(|| "--flux".into()));
+    let host = if rule.page.contains("\n# admission only\n") { Host::Admission } else { Host::Cli(files) };
+    let (object, old) = (revisions.pop()?, revisions.pop());
+    Some(host.findings(&object, old.as_ref(), &settings_for(rule, serde_norway::from_str(settings).ok()?)))
 }
 
 fn check_examples(rule: &RuleEntry) -> Checked {
-    let host = match rule.page.contains("\n# admission only\n") {
-        true => Host::Admission,
-        false => Host::Cli { flux: rule.page.contains("\n# with --flux\n") },
-    };
-    let judged = |heading: &str| {
-        let (object, old, settings) =
-            example(&rule.page, heading).ok_or(format!("no example under `## {heading}`"))?;
-        Ok::<_, String>(findings(&object, old.as_ref(), &settings_for(rule, settings), host))
-    };
+    let judged = |heading| judge_example(rule, heading).ok_or(format!("no example under `## {heading}`"));
     let (bad, good) = (judged("Bad")?, judged("Good")?);
     ensure(bad.iter().any(|finding| finding["rule"] == rule.name), || {
         format!("the bad example gives {bad:?}")
@@ -63,7 +63,8 @@ fn index(rules: &[RuleEntry]) -> String {
     let mut index = String::from(
         "# Rules\n\nThese pages are made from the rules' source by `make docs`; `emqx-policy explain RULE` prints them too.\n\n\
          Examples leave out `apiVersion: apps.emqx.io/v2beta1`, `kind: EMQX` and the name. A `# settings:` line gives the\n\
-         settings that an example is judged under. Of two documents, the first is stored and the second is its update.\n",
+         settings that an example is judged under. Of two documents of one kind, the first is stored and the second is its\n\
+         update. A document of another kind is in the same input. One under a file's name is what the rest was rendered from.\n",
     );
     for family in rules.chunk_by(|a, b| a.family == b.family) {
         write!(index, "\n## {}\n\n| Rule | Finds |\n| --- | --- |\n", family[0].family).unwrap();

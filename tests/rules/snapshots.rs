@@ -8,7 +8,8 @@ use emqx_policy::unstable::{self, RuleEntry};
 use serde_json::Value;
 
 use crate::case::{self, Case};
-use crate::{Host, alone, findings, read_settings, rules, settings_for};
+use crate::host::Host;
+use crate::{alone, read_settings, rules, settings_for};
 
 #[test]
 fn output_is_as_reviewed() {
@@ -41,7 +42,7 @@ fn every_snapshot_has_its_rule() {
 /// The case's title, the rule's findings, and the fixes that it makes.
 fn output(rule: &RuleEntry, case: &Case, all_rules: &[RuleEntry]) -> String {
     let (object, old, settings) = (case.object(), case.old(), settings_for(rule, case.settings()));
-    let found = findings(&object, old.as_ref(), &settings, Host::of(rule, case));
+    let found = Host::of(rule, case).findings(&object, old.as_ref(), &settings);
     let (_, fixes) = unstable::fix(&object, old.as_ref(), &read_settings(&alone(rule, &settings, all_rules)));
 
     let mut lines = vec![format!("# {}", case.case)];

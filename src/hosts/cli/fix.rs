@@ -15,7 +15,7 @@ use super::output::{self, counted, harmless};
 use super::replace::replace;
 use super::run::Run;
 use crate::manifest::encoding::Encoding;
-use crate::manifest::{Checker, Fixed, Problem, Resource, Source};
+use crate::manifest::{Checker, Fixed, Problem, Source};
 use crate::report::say;
 
 const EXAMPLES: &str = "\
@@ -56,9 +56,10 @@ struct FixedFile {
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let (checker, old_files) = args.judging.checker(&args.inputs, args.old.as_deref())?;
     let mut read = args.inputs.read();
-    let judged = read.all.par_iter_mut().filter(|file| file.part == Part::Judged);
+    let judged =
+        read.all.par_iter_mut().filter(|file| file.part == Part::Judged || is_standard_input(&file.path));
     let files: Vec<FixedFile> = judged.map(|file| fix_file(file, &checker, args)).collect();
-    let denied = count_denied(&checker, &read, &old_files);
+    let Afterwards { denied, workloads } = check_afterwards(&checker, &read, &old_files);
     output::print(|out| files.iter().try_for_each(|result| out.write_all(result.diff.as_bytes())))?;
     for FixedFile { file, is_patch, fixed, .. } in &files {
         if *is_patch {
@@ -76,7 +77,12 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let total = |part: fn(&FixedFile) -> usize| files.iter().map(part).sum::<usize>();
     let fixes = total(|file| file.fixed.fixes.len());
     let (unwritten, problems) = (total(|file| file.fixed.unwritten), total(|file| file.fixed.problems.len()));
-    if total(|file| file.fixed.resources) == 0 {
+    if workloads > 0 {
+        output::note(&format!(
+            "note: {} left alone; a workload is usually rendered, so `fix` never edits one",
+            counted(workloads, "workload")
+        ));
+    } else if total(|file| file.fixed.resources) == 0 {
         output::note(&format!("warning: {}", notices::nothing_judged(0, files.len())));
     }
     match (fixes, unwritten) {
@@ -149,20 +155,33 @@ fn write(file: &File, text: &str, encoding: Encoding) -> Result<(), Problem> {
     }
 }
 
+#[derive(Default)]
+struct Afterwards {
+    denied: usize,
+    workloads: usize,
+}
+
+impl Afterwards {
+    fn and(self, other: Self) -> Self {
+        Self { denied: self.denied + other.denied, workloads: self.workloads + other.workloads }
+    }
+}
+
 /// A long list is read an item at a time, as it was for fixing.
-fn count_denied(checker: &Checker, files: &Files, old_files: &Files) -> usize {
+fn check_afterwards(checker: &Checker, files: &Files, old_files: &Files) -> Afterwards {
     let (sources, old_sources) = (files.sources(), old_files.sources());
     let (run, old) = (Run::new(files, &sources, checker), Run::new(old_files, &old_sources, checker));
-    let in_file = |source: &Source| -> usize {
-        let is_denied = |object: &&Resource| {
-            checker.is_subject(object) && !checker.check(source, object, &run.input, &old.input).allowed
-        };
+    let in_file = |source: &Source| {
         let in_document = |span| {
-            source.fold_parts(span, usize::default, |denied, part| {
-                *denied += part.objects().iter().filter(is_denied).count()
+            source.fold_parts(span, Afterwards::default, |counts, part| {
+                for object in part.objects().iter().filter(|object| checker.is_subject(object)) {
+                    counts.denied +=
+                        usize::from(!checker.check(source, object, &run.input, &old.input).allowed);
+                    counts.workloads += usize::from(!object.is_ours());
+                }
             })
         };
-        source.documents().into_iter().flat_map(in_document).sum()
+        source.documents().into_iter().flat_map(in_document).fold(Afterwards::default(), Afterwards::and)
     };
-    sources.par_iter().map(in_file).sum()
+    sources.par_iter().map(in_file).reduce(Afterwards::default, Afterwards::and)
 }

@@ -21,6 +21,8 @@ export interface Options {
   old?: string;
   /** Take every `${VAR}` for a Flux variable, even in the config text or if it looks like the broker's placeholder. */
   flux?: boolean;
+  /** Make it an error if something that a resource names is not in the text. */
+  selfContained?: boolean;
   /** Report only what an upgrade to this operator release would newly break. */
   upgradeOperator?: string;
   /** Report only what an upgrade to this EMQX release would newly break. */
@@ -77,6 +79,8 @@ export interface Report extends Identity {
   passedOver?: number;
   /** No rule covers the API version, or the whole `spec` is unknown. */
   notJudged?: true;
+  /** A workload mounts a config file that is not in the text, or is in a Secret. */
+  configUnseen?: true;
 }
 
 export interface Fixed {

@@ -15,43 +15,100 @@ use crate::server::is_on_path;
 const FILES: usize = 1_000;
 const RESOURCES_IN_A_FILE: usize = 10;
 const LIST_ITEMS: usize = 10_000;
+const NEIGHBOURS: &str = include_str!("../neighbours.yaml");
 
 pub fn run(cli: &Path, upstream: Option<&Path>) -> Result<()> {
-    check(cli, upstream)?;
+    let count = FILES * RESOURCES_IN_A_FILE;
+    check(&format!("Checking {count} resources, against kubeconform"), cli, upstream, alone)?;
+    let measure = format!("Checking {count} resources with three neighbours each, against kubeconform");
+    check(&measure, cli, upstream, with_neighbours)?;
+    growth(cli)?;
     fix_lists(cli)
 }
 
-fn check(cli: &Path, upstream: Option<&Path>) -> Result<()> {
-    let count = FILES * RESOURCES_IN_A_FILE;
-    let measure = format!("Checking {count} resources, against kubeconform");
+/// The text of one resource, whose names all end in this.
+type Manifest = fn(&str) -> String;
+
+fn alone(ending: &str) -> String {
+    inputs::TYPICAL.replacen("name: broker\n", &format!("name: broker-{ending}\n"), 1)
+}
+
+fn with_neighbours(ending: &str) -> String {
+    let from = "      envFrom: [{configMapRef: {name: broker-tuning}}]\n      env:\n";
+    let text = [&alone(ending).replacen("      env:\n", from, 1), NEIGHBOURS].join("---\n");
+    ["dashboard", "tls", "tuning"]
+        .iter()
+        .fold(text, |text, it| text.replace(&format!("broker-{it}"), &format!("{it}-{ending}")))
+}
+
+fn check(measure: &str, cli: &Path, upstream: Option<&Path>, manifest: Manifest) -> Result<()> {
     let Some(upstream) = upstream.filter(|_| is_on_path("kubeconform")) else {
-        figures::skipped(&measure, "it needs kubeconform on PATH, and the CRD in EMQX_POLICY_UPSTREAM");
+        figures::skipped(measure, "it needs kubeconform on PATH, and the CRD in EMQX_POLICY_UPSTREAM");
         return Ok(());
     };
     let folder = tempfile::tempdir()?;
-    let (manifests, schema) = (folder.path().join("manifests"), folder.path().join("schema.json"));
-    write_manifests(&manifests)?;
-    fs::write(&schema, crd_schema(upstream)?.to_string())?;
+    let (manifests, schemas) = (folder.path().join("manifests"), folder.path());
+    write_manifests(&manifests, FILES, manifest)?;
+    fs::write(schemas.join("emqx.json"), crd_schema(upstream)?.to_string())?;
 
-    let mut ours = Command::new(cli);
-    ours.args(["check", "--operator-version", "2.2.29"]).arg(&manifests);
-    // With a schema location given, kubeconform looks nowhere else.
+    let mut ours = checking(cli, &manifests);
+    // With a schema location given, kubeconform looks nowhere else. It only parses the kinds that have none there.
     let mut theirs = Command::new("kubeconform");
     let workers = std::thread::available_parallelism()?.to_string();
-    theirs.args(["-summary", "-n", &workers, "-schema-location"]).arg(&schema).arg(&manifests);
-    let admits_all = |command: &mut Command| {
-        let output = command.output()?;
-        let said = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-        let summary = said.lines().last().unwrap_or_default();
-        ensure!(
-            output.status.success() && summary.contains(&count.to_string()),
-            "{command:?} said: {summary}"
-        );
-        Ok(())
-    };
-    let times = figures::race(3, [&mut || admits_all(&mut ours), &mut || admits_all(&mut theirs)])?;
-    figures::ratio_row(&measure, times, Bar::AtMost(1.0));
+    theirs.args(["-summary", "-ignore-missing-schemas", "-n", &workers, "-schema-location"]);
+    theirs.arg(schemas.join("{{.ResourceKind}}.json")).arg(&manifests);
+    let count = FILES * RESOURCES_IN_A_FILE;
+    let (checked, valid) = (format!("Checked {count} "), format!("Valid: {count},"));
+    let times = figures::race(3, [&mut || admits(&mut ours, &checked), &mut || admits(&mut theirs, &valid)])?;
+    figures::ratio_row(measure, times, Bar::AtMost(1.0));
     Ok(())
+}
+
+fn checking(cli: &Path, manifests: &Path) -> Command {
+    let mut command = Command::new(cli);
+    command.args(["check", "--operator-version", "2.2.29"]).arg(manifests);
+    command
+}
+
+fn admits(command: &mut Command, in_summary: &str) -> Result<()> {
+    let output = command.output()?;
+    let said = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    let summary = said.lines().last().unwrap_or_default();
+    ensure!(output.status.success() && summary.contains(in_summary), "{command:?} said: {summary}");
+    Ok(())
+}
+
+fn growth(cli: &Path) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let [large, small] = ["large", "small"].map(|name| folder.path().join(name));
+    write_manifests(&large, FILES, with_neighbours)?;
+    write_manifests(&small, FILES / 10, with_neighbours)?;
+    let check = |manifests| admits(&mut checking(cli, manifests), "0 errors");
+    let times = figures::race(3, [&mut || check(&large), &mut || check(&small)])?;
+    figures::ratio_row("Ten times the resources and neighbours in files: time", times, Bar::AtMost(12.0));
+
+    let [large, small] = [memory_of_check(cli, &large)?, memory_of_check(cli, &small)?];
+    let sizes = format!("{large:.0} MB against {small:.0} MB");
+    figures::row(
+        "Ten times the resources and neighbours in files: memory",
+        &sizes,
+        large / small,
+        "×",
+        Bar::AtMost(12.0),
+    );
+    Ok(())
+}
+
+/// The peak, in MB.
+fn memory_of_check(cli: &Path, manifests: &Path) -> Result<f64> {
+    let mut check = checking(cli, manifests).args(["--format", "json"]).stdout(Stdio::piped()).spawn()?;
+    let mut report = check.stdout.take().context("no standard output")?;
+    // It prints when the work is done, and cannot end before that is read.
+    report.read_exact(&mut [0])?;
+    let peak = figures::memory_of(check.id(), "VmHWM");
+    io::copy(&mut report, &mut io::sink())?;
+    ensure!(check.wait()?.success(), "`check` denied a resource");
+    Ok(peak? / 1e6)
 }
 
 fn fix_lists(cli: &Path) -> Result<()> {
@@ -100,13 +157,11 @@ fn memory_of_fix(cli: &Path, list: &Path, flags: &[&str]) -> Result<f64> {
     Ok(peak? / 1e6)
 }
 
-fn write_manifests(folder: &Path) -> Result<()> {
+fn write_manifests(folder: &Path, files: usize, manifest: Manifest) -> Result<()> {
     fs::create_dir(folder)?;
-    for file in 0..FILES {
-        let named = |resource: usize| {
-            inputs::TYPICAL.replacen("name: broker\n", &format!("name: broker-{file}-{resource}\n"), 1)
-        };
-        let resources: Vec<String> = (0..RESOURCES_IN_A_FILE).map(named).collect();
+    for file in 0..files {
+        let resources: Vec<String> =
+            (0..RESOURCES_IN_A_FILE).map(|it| manifest(&format!("{file}-{it}"))).collect();
         fs::write(folder.join(format!("{file}.yaml")), resources.join("---\n"))?;
     }
     Ok(())

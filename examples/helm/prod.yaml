@@ -1,0 +1,3 @@
+emqxConfig:
+  EMQX_MQTT__MAX_PACKET_SIZE: 2 megabytes
+  EMQX_LISTENERS__WS__DEFAULT__ENABLE: false

@@ -1,0 +1,4 @@
+resources: [emqx.yaml]
+configMapGenerator:
+  - name: topic-rules
+    files: [acl.conf]

@@ -1,0 +1,136 @@
+//! `--render`, with stand-ins for the tools. The end-to-end tests run the real ones.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use crate::context::{TAKES_TUNING, tuning};
+use crate::{Folder, emqx, piped};
+
+/// It notes its arguments, and prints the file `rendered` of the folder that it is given.
+const PRINTS: &str = r#"printf '%s\n' "$0" "$@" >> calls; command -p cat "$1/rendered""#;
+
+impl Folder {
+    /// The tool is the shell, which takes its first argument for the name of its script.
+    fn with_tool(self, tool: &str, command: &str, script: &str) -> Self {
+        fs::create_dir_all(self.path("bin")).unwrap();
+        symlink("/bin/sh", self.path("bin").join(tool)).unwrap();
+        fs::write(self.path(command), script).unwrap();
+        self
+    }
+}
+
+fn repository() -> Folder {
+    let rendered = |value| format!("{}---\n{}", emqx(TAKES_TUNING), tuning(value));
+    Folder::with(&[
+        ("base/kustomization.yaml", "resources: [emqx.yaml]\nimages: [{name: emqx/emqx, newTag: 5.8.9}]\n"),
+        ("base/emqx.yaml", "not: [yaml"),
+        ("extra/kustomization.yaml", "kind: Component\n"),
+        ("prod/kustomization.yaml", "resources: [../base]\n"),
+        ("prod/rendered", &rendered("many")),
+        (
+            "staging/kustomization.yml",
+            "resources: [../base]\n\nimages: [{name: emqx/emqx, newTag: 5.8.10}]\n",
+        ),
+        ("staging/rendered", &rendered("64")),
+        ("plain.yaml", &emqx("")),
+    ])
+}
+
+#[test]
+fn a_repository_is_judged_as_its_overlays_make_it() {
+    let run = repository().with_tool("kustomize", "build", PRINTS).run("check --render . --format json");
+    assert_eq!(
+        run.resources(&["file"]),
+        ["prod (rendered)", "staging (rendered)", "plain.yaml"],
+        "{}",
+        run.stderr
+    );
+    assert_eq!(
+        run.findings(&["rule", "severity", "file", "line"]),
+        [
+            "invalid-config-value error prod (rendered) 12",
+            "kustomize-image-not-applied warning staging/kustomization.yml 3"
+        ]
+    );
+}
+
+#[test]
+fn kubectl_renders_if_there_is_no_kustomize() {
+    let folder = repository().with_tool("kubectl", "kustomize", PRINTS);
+    assert_eq!(folder.run("check --render prod/kustomization.yaml").code, 1);
+    assert_eq!(folder.read("calls"), "kustomize\n./prod\n");
+    assert!(folder.run("show --render prod").stdout.starts_with("EMQX mqtt/broker in prod (rendered)"));
+}
+
+#[test]
+fn the_stored_resources_are_rendered_too() {
+    let folder = repository().with_tool("kustomize", "build", PRINTS);
+    assert_eq!(folder.run("check --render prod --old staging").code, 1);
+    assert_eq!(folder.run("check --render prod --old prod").code, 0);
+}
+
+#[test]
+fn helm_gets_each_name_as_one_argument() {
+    let chart =
+        [("-$(x)/Chart.yaml", ""), ("-$(x)/rendered", &emqx("")), ("-$(x)/templates/a.yaml", "{{ a }}: [")];
+    let folder = Folder::with(&chart).with_tool("helm", "template", PRINTS);
+    assert_eq!(folder.run("check --render . --values a,b.yaml --values c;d.yaml").code, 0);
+    assert_eq!(
+        folder.read("calls"),
+        "template\n././-$(x)\n--values=\"./a,b.yaml\"\n--values=\"./c;d.yaml\"\n"
+    );
+}
+
+#[test]
+fn a_later_file_of_values_wins() {
+    let release = "{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {helm.sh/chart: emqx-5.8.9}}, spec: {containers: [{name: emqx, image: 'emqx:5.8.9'}]}}";
+    let folder = Folder::with(&[
+        ("chart/Chart.yaml", ""),
+        ("chart/rendered", release),
+        ("chart/values.yaml", "emqxConfig: {a: false, b: true}"),
+        ("prod.yaml", "emqxConfig:\n  a: 'false'\n  b: 0\n"),
+    ]);
+    let run = folder
+        .with_tool("helm", "template", PRINTS)
+        .run("check --render chart --values prod.yaml --format json");
+    assert_eq!(run.findings(&["rule", "file", "line"]), ["chart-value-dropped prod.yaml 3"]);
+}
+
+#[test]
+fn a_tools_error_is_passed_on_as_text_and_a_missing_tool_is_named() {
+    let fails = "echo '::error::no such base' >&2; exit 1";
+    let run = repository()
+        .with_tool("kustomize", "build", fails)
+        .run("check --render prod plain.yaml --format json");
+    assert!(run.code == 2 && run.stderr.starts_with("kustomize: ::error::no such base\n"), "{}", run.stderr);
+    assert!(run.resources(&["file"]) == ["plain.yaml"] && !run.stdout.contains("no such base"));
+
+    let folder = Folder::with(&[("a/kustomization.yaml", ""), ("b/Chart.yaml", "")]);
+    for (arguments, named) in
+        [("a", "`kustomize` nor `kubectl`"), ("b", "`helm`"), ("a --values x.yaml", "--values")]
+    {
+        let run = folder.run(&format!("check --render {arguments}"));
+        assert!(run.code == 2 && run.stderr.contains(named), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn annotations_are_placed_in_a_real_file() {
+    let address = |run: crate::Run| {
+        let place = run.json()["runs"][0]["results"][0]["locations"][0]["physicalLocation"].clone();
+        format!("{} {}", crate::words(&place["artifactLocation"], &["uri"]), place["region"]["startLine"])
+    };
+    let folder = repository().with_tool("kustomize", "build", PRINTS);
+    assert_eq!(address(folder.run("check --render prod --format sarif")), "prod/kustomization.yaml 1");
+    let annotation = folder.run("check --render prod --format github").stdout;
+    assert!(
+        annotation.contains("file=prod/kustomization.yaml,line=1,col=1::prod (rendered):12:"),
+        "{annotation}"
+    );
+
+    let text = folder.read("prod/rendered");
+    assert_eq!(address(piped("check - --format sarif --stdin-source ./values.yaml", &text)), "values.yaml 1");
+    let unnamed = piped("check - --format sarif", &text);
+    assert!(unnamed.stderr.contains("--stdin-source"));
+    assert_eq!(address(unnamed), "standard-input 12");
+}
