@@ -1,4 +1,4 @@
-//! One sort for every type. Each sort of the standard library adds about 5 KB to the module, which has a size limit.
+//! One sort for every type. Each sort of the standard library adds 5 to 9 KB to the module, which has a size limit.
 
 use std::cmp::Ordering;
 
@@ -12,18 +12,41 @@ pub(crate) fn sorted<T>(items: Vec<T>, compare: impl Fn(&T, &T) -> Ordering) -> 
 /// The positions below `count`, ordered by what stands at them. Equal ones keep their order.
 #[inline(never)]
 pub(crate) fn positions_in_order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut positions: Vec<usize> = (0..count).collect();
-    positions.sort_unstable_by(|&one, &other| compare(one, other).then(one.cmp(&other)));
+    let (mut positions, mut left) = (Vec::from_iter(0..count), Vec::new());
+    merge_sort(&mut positions, &mut left, compare);
     positions
+}
+
+/// `left` is room for the first half.
+fn merge_sort(positions: &mut [usize], left: &mut Vec<usize>, compare: &dyn Fn(usize, usize) -> Ordering) {
+    let mut right = positions.len() / 2;
+    if right == 0 {
+        return;
+    }
+    merge_sort(&mut positions[..right], left, compare);
+    merge_sort(&mut positions[right..], left, compare);
+    left.clear();
+    left.extend_from_slice(&positions[..right]);
+    let mut next = 0;
+    for &own in left.iter() {
+        while right < positions.len() && compare(positions[right], own).is_lt() {
+            positions[next] = positions[right];
+            (next, right) = (next + 1, right + 1);
+        }
+        positions[next] = own;
+        next += 1;
+    }
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn equal_items_keep_their_order() {
-        let items: Vec<u32> = (0..100).rev().collect();
-        let mut expected = items.clone();
-        expected.sort_by_key(|item| item % 3);
-        assert_eq!(super::sorted(items, |one, other| (one % 3).cmp(&(other % 3))), expected);
+        for count in 0..100 {
+            let items: Vec<u32> = (0..count).map(|item| item * 37 % 101).collect();
+            let mut expected = items.clone();
+            expected.sort_by_key(|item| item % 7);
+            assert_eq!(super::sorted(items, |one, other| (one % 7).cmp(&(other % 7))), expected);
+        }
     }
 }

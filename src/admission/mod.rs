@@ -243,8 +243,9 @@ impl<'a> Judge<'a> {
 fn conclude(findings: &mut [Finding], config_text: &str, settings: &Settings) {
     let index = LazyCell::new(|| LineIndex::new(config_text));
     for finding in findings {
-        let in_config = finding.span.filter(|_| finding.in_neighbour.is_none());
-        (finding.line, finding.column) = in_config.map(|span| index.position(span.start())).unzip();
+        if let Some(span) = finding.span.filter(|_| finding.in_neighbour.is_none()) {
+            (finding.line, finding.column) = Some(index.position(span.start())).unzip();
+        }
         if !settings.enforce && finding.severity == Severity::Error {
             finding.soften("would be denied");
         }

@@ -213,7 +213,10 @@ fn merge_elements(elements: &mut Vec<Node>, fields: Object) -> Result<(), Error>
 /// The tree as JSON text, with integers of any size kept exact. An unknown value is `null`.
 impl fmt::Display for Node {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let json = |value: serde_json::Value, out: &mut fmt::Formatter<'_>| write!(out, "{value}");
+        // A value's own `Display` would put two more JSON writers into the module.
+        let json = |value: serde_json::Value, out: &mut fmt::Formatter<'_>| {
+            out.write_str(&serde_json::to_string(&value).map_err(|_| fmt::Error)?)
+        };
         let comma = |at: usize| if at > 0 { "," } else { "" };
         match &self.value {
             Value::Null | Value::Unknown => out.write_str("null"),
@@ -233,7 +236,9 @@ impl fmt::Display for Node {
             Value::Object(object) => {
                 out.write_char('{')?;
                 for (at, (key, node)) in object.iter().enumerate() {
-                    write!(out, "{}{}:{node}", comma(at), serde_json::Value::from(key))?;
+                    out.write_str(comma(at))?;
+                    json(key.into(), out)?;
+                    write!(out, ":{node}")?;
                 }
                 out.write_char('}')
             }

@@ -29,7 +29,7 @@ fn core_fields(emqx: &Emqx, operator: Operator) -> Value {
         ["replicas", "minAvailable", "maxUnavailable", "volumeClaimTemplates", "persistentVolumeClaimSpec"];
     let template = emqx.template(Role::Core);
     let (spec, metadata) = (template.spec_part.json, &template.part.json["metadata"]);
-    let mut fields: Value = serde_json::from_str(TEMPLATE_DEFAULTS).unwrap_or_default();
+    let mut fields: Value = serde_json::from_slice(TEMPLATE_DEFAULTS.as_bytes()).unwrap_or_default();
     for (key, value) in spec.as_object().into_iter().flatten() {
         if !value.is_null() && !NOT_IN_THE_POD.contains(&key.as_str()) {
             fields[key] = value.clone();

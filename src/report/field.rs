@@ -69,7 +69,7 @@ impl Field {
     }
 
     /// The part in the resource.
-    pub(crate) fn own_part(&self) -> &Self {
+    pub(crate) fn in_resource(&self) -> &Self {
         self.departure().map_or(self, |(own, _)| own)
     }
 

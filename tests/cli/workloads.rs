@@ -23,7 +23,7 @@ spec:
   selector: {app: emqx}
   ports:
     - {name: mqtt, port: 1883, targetPort: mqtt, nodePort: null}
-    - {name: ws, port: 8083}
+    - {name: ws, port: 8083, targetPort: ws}
 ---
 apiVersion: apps/v1
 kind: StatefulSet
@@ -39,7 +39,7 @@ spec:
         - name: emqx
           image: emqx/emqx:5.8.9
           envFrom: [{configMapRef: {name: emqx-env}}]
-          ports: [{name: mqtt, containerPort: 1883}]
+          ports: [{name: mqtt, containerPort: 1883}, {name: ws, containerPort: 8083}]
           readinessProbe: {httpGet: {path: /status, port: 18083}}
 ";
 
@@ -106,6 +106,7 @@ fn a_workload_without_a_selector_is_a_patch() {
     let patch = RELEASE.replace("  selector: {matchLabels: {app: emqx}}\n", "  replicas: 3\n");
     let run = piped("check - --format json", patch.replace("port: 18083", "port: 18084"));
     assert_eq!((run.resources(&["patch"]), run.findings(&["rule"])), (vec!["true".into()], Vec::new()));
+    assert!(piped("check -", &patch).stdout.contains("StatefulSet emqx has no `selector`"));
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn is_well_worded(finding: &Value) -> Checked {
         let text = finding[part].as_str().unwrap_or_default();
         let mut letters = text.chars();
         // Names such as EMQX, Kubernetes and Enterprise keep their capitals.
-        let is_name = ["Kubernetes", "Enterprise"].iter().any(|name| text.starts_with(name));
+        let is_name = ["Kubernetes", "Enterprise", "Kustomize"].iter().any(|name| text.starts_with(name));
         let is_capitalised =
             letters.next().is_some_and(char::is_uppercase) && letters.next().is_some_and(char::is_lowercase);
         let is_plain =

@@ -167,9 +167,10 @@ fn diagnostics<'f>(files: &'f [Checked]) -> impl Iterator<Item = Diagnostic<'f>>
 
 fn all_notices<'f>(files: &'f [Checked]) -> impl Iterator<Item = Notice<'f>> {
     let of_reports = files.iter().flat_map(|file| {
-        file.results
-            .iter()
-            .filter_map(|report| Notice::of_resource(file.file, &report.identity, report.unchecked))
+        file.results.iter().filter_map(|report| match report.is_patch && !file.is_patch {
+            true => Some(Notice::of_partial_workload(file.file, &report.identity)),
+            false => Notice::of_resource(file.file, &report.identity, report.unchecked),
+        })
     });
     results::patches(files).chain(of_reports)
 }

@@ -18,6 +18,11 @@ impl<'n> Notice<'n> {
         Self { file, title: "Kustomize patch", sentence }
     }
 
+    pub(super) fn of_partial_workload(file: &'n str, workload: &Identity) -> Self {
+        let sentence = format!("{file}: {workload} has no `selector`, and so was read as a patch");
+        Self { file, title: "Kustomize patch", sentence }
+    }
+
     /// `None` if all of the resource was checked.
     pub(super) fn of_resource(file: &'n str, resource: &Identity, unchecked: Unchecked) -> Option<Self> {
         let (title, what) = match unchecked.values {

@@ -56,7 +56,7 @@ fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
                 && neighbour.entry(key).is_some_and(|it| !it.gives_variable());
             if is_binary {
                 let message = say!(
-                    "{} has `{}` under `binaryData`, which gives no variables, so {}",
+                    "the {} has `{}` under `binaryData`, which gives no variables, so {}",
                     neighbour.holder,
                     Shown::name(key),
                     outcome(reference.purpose)
@@ -106,7 +106,7 @@ fn finding(
     outcome: &'static str,
     suggests: bool,
 ) -> Finding {
-    let message = say!("{} gives no key `{}`, so {}", neighbour.holder, Shown::name(key), outcome);
+    let message = say!("the {} gives no key `{}`, so {}", neighbour.holder, Shown::name(key), outcome);
     let help = suggests.then(|| keys_to_choose(neighbour, key)).flatten();
     Finding::new(severity, field, message, help.unwrap_or("add it there, or correct the name".into()))
 }

@@ -17,7 +17,9 @@ rule! {
     /// metadata:
     ///   labels: {helm.sh/chart: emqx-5.8.9}
     /// spec:
+    ///   selector: {matchLabels: {app: broker}}
     ///   template:
+    ///     metadata: {labels: {app: broker}}
     ///     spec:
     ///       containers: [{name: emqx, image: "emqx/emqx:5.8.9"}]
     /// ```
@@ -32,7 +34,9 @@ rule! {
     /// metadata:
     ///   labels: {helm.sh/chart: emqx-5.8.9}
     /// spec:
+    ///   selector: {matchLabels: {app: broker}}
     ///   template:
+    ///     metadata: {labels: {app: broker}}
     ///     spec:
     ///       containers: [{name: emqx, image: "emqx/emqx:5.8.9"}]
     /// ```

@@ -1,12 +1,12 @@
 use std::cell::LazyCell;
 
-use crate::deployment::{Deployment, Route};
-use crate::kubernetes::{Target, names};
-use crate::report::{Finding, Shown, say};
+use crate::deployment::{BrokerPods, Deployment, Route};
+use crate::kubernetes::{ServicePort, Target, names};
+use crate::report::{Field, Finding, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
-    /// A port of a Service template leads to nothing in the pod.
+    /// A port of a Service leads to nothing in the pod.
     ///
     /// Without `targetPort` a port leads to its own number. Connections to a port that no listener serves are
     /// refused. It is a warning, because a listener may be added through the dashboard. A `targetPort` that names
@@ -50,19 +50,26 @@ fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
                         "write the number, or add that name to the pod template's `ports`",
                     ));
                 }
-                Target::Number(number @ 1..=65535) if !pods.may_listen_on(number, port.is_udp()) => {
-                    findings.push(Finding::warning(
-                        field,
-                        say!(
-                            "this port leads to {}, where no listener of the {} is enabled",
-                            number,
-                            pods.name()
-                        ),
-                        "set `targetPort` and `protocol` to those of a listener, or add the listener",
-                    ));
+                Target::Number(number) => findings.extend(unanswered(pods, number, port, field)),
+                // EMQX's chart names the ports of listeners that are off. An operator's own port has its own rules.
+                Target::Name(name) if name != "dashboard" || pods.node.operator().is_none() => {
+                    let is_bound =
+                        |number| pods.listeners().iter().any(|it| it.port().map(i32::from) == Some(number));
+                    let number = pods.port_named(name).flatten().filter(|&number| !is_bound(number));
+                    findings.extend(number.and_then(|number| unanswered(pods, number, port, field)));
                 }
                 _ => {}
             }
         }
     }
+}
+
+fn unanswered(pods: &BrokerPods, number: i32, port: &ServicePort, field: &Field) -> Option<Finding> {
+    ((1..=65535).contains(&number) && !pods.may_listen_on(number, port.is_udp())).then(|| {
+        Finding::warning(
+            field,
+            say!("this port leads to {}, where no listener of the {} is enabled", number, pods.name()),
+            "set `targetPort` and `protocol` to those of a listener, or add the listener",
+        )
+    })
 }

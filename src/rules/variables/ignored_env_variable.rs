@@ -52,7 +52,7 @@ fn check(node: &BrokerNode, findings: &mut Vec<Finding>) {
         // The fault is in the name, which an entry of `env` gives wherever its value comes from.
         if matches!(fault.origin, Origin::Variable(index) if node.entry(index).is_some_and(|it| it.name().is_some()))
         {
-            setting.place.field = setting.place.field.own_part().clone();
+            setting.place.field = setting.place.field.in_resource().clone();
         }
         let help = for_stray_key(node, fault, &setting, earlier).unwrap_or_else(|| "remove it".into());
         let message = say!("{} names no setting: {} ignores it", setting.name(), node.judge());

@@ -122,7 +122,7 @@ fn finding(
     let (outcome, keys) = (outcome(file.usage).0, deployment.cores().pod.keys);
     let (message, help) = match mounted {
         Some((object, choice)) => (
-            say!("{} gives the pods no key for `{}`, which {} names, so {}", object, path, key, outcome),
+            say!("the {} gives the pods no key for `{}`, which {} names, so {}", object, path, key, outcome),
             choice.unwrap_or("add it there, or correct the path".into()),
         ),
         None => (
