@@ -13,6 +13,15 @@ rules:
 mutating: true
 backgroundAudit: true
 executionMode: kubewarden-wapc
+# What the module may ask for under the `lookups` setting. Listing them here grants nothing.
+contextAwareResources:
+  - {apiVersion: v1, kind: ConfigMap}
+  - {apiVersion: v1, kind: Secret}
+  - {apiVersion: apps.emqx.io/v2alpha1, kind: EMQX}
+  - {apiVersion: apps.emqx.io/v2beta1, kind: EMQX}
+  - {apiVersion: apps.emqx.io/v2, kind: EMQX}
+  - {apiVersion: apps.emqx.io/v3beta1, kind: EMQX}
+hostCapabilities: [kubernetes/get_resource]
 annotations:
   io.artifacthub.displayName: EMQX policy
   io.artifacthub.resources: EMQX, Rebalance

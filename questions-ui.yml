@@ -56,3 +56,11 @@ questions:
     description: The class that LoadBalancer Services must carry, and get by default.
     group: Defaults
     type: string
+  - variable: lookups
+    label: Look-ups
+    description: >-
+      The kinds that the policy may read, of ConfigMap, Secret and EMQX. Each must be a context-aware resource of the
+      policy too. With Secret, a warning can tell whoever may write an EMQX which keys a Secret has.
+    group: Other objects
+    type: array[
+    default: []

@@ -10,7 +10,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const KUBEWARDEN_POLICIES: [&str; 3] = [
+const KUBEWARDEN_POLICIES: [&str; 4] = [
+    "policies/kubewarden/scale.yaml",
     "policies/kubewarden/validating.yaml",
     "policies/kubewarden/mutating.yaml",
     "policies/kubewarden/warn-only.yaml",

@@ -4,4 +4,4 @@ kind: Kustomization
 resources:
   - ../server
   - template.yaml
-# components: [../webhook/mutating]  # to apply every default
+# components: [../webhook/mutating]  # to apply every default; the others are ../webhook/lookups and ../webhook/secret-lookups

@@ -5,6 +5,8 @@ resources:
   - validating.yaml
   # - warn-only.yaml  # in place of validating.yaml, for a first roll-out
   # - mutating.yaml  # beside validating.yaml, to apply defaults
+  # - scale.yaml  # beside validating.yaml and with the component lookups, to guard `kubectl scale`
+# components: [lookups]  # to read ConfigMaps and EMQX resources; add secret-lookups for Secrets
 patches:
   # The module's address, and the settings that all the policies share.
   - target:

@@ -15,7 +15,7 @@ spec:
       labels:
         app.kubernetes.io/name: emqx-policy
     spec:
-      # The server never calls the Kubernetes API.
+      # The server calls the Kubernetes API only under `lookups`.
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:

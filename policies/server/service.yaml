@@ -8,7 +8,7 @@ spec:
   ports:
     - {name: https, port: 443, targetPort: https}
 ---
-# The server reads brokers' passwords, and has no reason to open a connection.
+# The server reads brokers' passwords, and without `lookups` has no reason to open a connection.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -3,4 +3,4 @@ kind: Kustomization
 resources:
   - ../server
   - validating.yaml
-# components: [mutating]  # to apply defaults
+# components: [mutating]  # to apply defaults; the others are lookups and secret-lookups

@@ -8,17 +8,15 @@ use super::neighbours::{Neighbourhood, Variant};
 use super::{Subject, Verdict, request};
 use crate::deployment::named_by;
 use crate::kubernetes::{Context, Found, Kind, Name, Neighbour, Reading, names};
+use crate::report::Field;
 use crate::resource::{EMQX, GROUP, Resource};
 use crate::settings::Settings;
-
-/// A host may make its calls one after another, so their number bounds a request's time.
-const MOST_LOOKUPS: usize = 16;
 
 /// One object to get.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Lookup {
     pub api_version: String,
-    pub kind: &'static str,
+    pub kind: Kind,
     /// A DNS label.
     pub namespace: String,
     /// A DNS subdomain.
@@ -27,7 +25,7 @@ pub(crate) struct Lookup {
     pub must_be_current: bool,
 }
 
-#[derive(Debug, Clone)]
+/// It has no `Debug`, since it may hold a Secret.
 pub(crate) enum Answer {
     Found(Value),
     /// The API server says that there is no object of this name.
@@ -43,41 +41,44 @@ pub(crate) struct Lookups {
 }
 
 impl Lookups {
-    /// `address` has the request's `namespace` and `resource`, which hosts read only under `lookups`.
-    pub(crate) fn of(request: &Value, address: &Value, settings: &Settings) -> Self {
-        let (named, version) = match request::read(request) {
-            _ if settings.lookups.is_empty() => (Vec::new(), ""),
-            _ if is_scale(request) && address["resource"]["group"] == GROUP => {
-                let name = request["object"]["metadata"]["name"].as_str().unwrap_or_default();
-                let version = address["resource"]["version"].as_str().unwrap_or_default();
-                (vec![Name { kind: EMQX, name: name.into() }], version)
-            }
-            // Every operator that has a Rebalance serves this version.
-            Ok(Some(subject)) if !subject.is_being_deleted() => (
-                Resource::of(subject.object, subject.reading).map_or(Vec::new(), |it| named_by(&it)),
-                "v2beta1",
-            ),
-            _ => (Vec::new(), ""),
-        };
-        let namespace = address["namespace"].as_str().unwrap_or_default();
+    /// A host may make its calls one after another, so their number bounds a request's time.
+    pub(crate) const MOST: usize = 16;
+
+    pub(crate) fn of(request: &Value, settings: &Settings) -> Self {
         let mut lookups = Self { wanted: Vec::new(), over_limit: Vec::new() };
+        // Gatekeeper's audit has an object, but no request round it.
+        let namespace = request["namespace"].as_str().or(request["object"]["metadata"]["namespace"].as_str());
+        let Some(namespace) = namespace.filter(|it| !settings.lookups.is_empty() && names::is_dns_label(it))
+        else {
+            return lookups;
+        };
+        let scaled_version = scaled_version(request);
+        let named = match request::read(request) {
+            _ if scaled_version.is_some() => {
+                let name = request["object"]["metadata"]["name"].as_str().unwrap_or_default();
+                vec![Name { kind: EMQX, name: name.into() }]
+            }
+            Ok(Some(subject)) if !subject.is_being_deleted() => {
+                Resource::of(subject.object, subject.reading).map_or(Vec::new(), |it| named_by(&it))
+            }
+            _ => Vec::new(),
+        };
         for Name { kind, name } in named {
-            let is_valid = names::is_dns_label(namespace)
-                && names::is_dns_subdomain(&name)
-                && names::is_dns_label(version);
-            if !is_valid || !settings.lookups.contains(&kind.0) {
+            if !settings.lookups.contains(&kind.0) || !names::is_dns_subdomain(&name) {
                 continue;
             }
-            if lookups.wanted.len() == MOST_LOOKUPS {
+            if lookups.wanted.len() == Self::MOST {
                 lookups.over_limit.push(Name { kind, name });
                 continue;
             }
+            // Every operator that has a Rebalance serves this version.
+            let version = scaled_version.unwrap_or("v2beta1");
             lookups.wanted.push(Lookup {
                 api_version: if kind == EMQX { [GROUP, "/", version].concat() } else { "v1".into() },
-                kind: kind.0,
+                kind,
                 namespace: namespace.into(),
                 name,
-                must_be_current: is_scale(request),
+                must_be_current: scaled_version.is_some(),
             });
         }
         lookups
@@ -87,31 +88,31 @@ impl Lookups {
         &self.wanted
     }
 
-    /// Judges the request. `answers` are those to [`Self::wanted`], in that order.
+    /// Judges the request. `answers` are those to [`Self::wanted`], in that order. They are taken one at a time, so
+    /// that only what is kept of each takes up memory.
     pub(crate) fn review(
-        self,
+        &self,
         request: &Value,
         settings: &Settings,
         answers: &mut dyn Iterator<Item = Answer>,
     ) -> Verdict {
-        if is_scale(request) {
+        if scaled_version(request).is_some() {
             let Some(Answer::Found(stored)) = answers.next() else { return Verdict::admitted() };
             return review_scale(request, &stored, settings);
         }
-        let mut found: Vec<(Name, Found)> =
-            self.over_limit.into_iter().map(|name| (name, Found::OverLimit)).collect();
-        for (id, (Lookup { kind, name, .. }, answer)) in self.wanted.into_iter().zip(answers).enumerate() {
-            let kind = Kind(kind);
-            found.push((
-                Name { kind, name },
-                match answer {
-                    Answer::Found(object) => {
-                        Found::Present(Arc::new(Neighbour::read(kind, &object, Reading::Admission, id)))
-                    }
-                    Answer::Absent => Found::Absent(None),
-                    Answer::Unknown => continue,
-                },
-            ));
+        let mut found = Vec::new();
+        for name in &self.over_limit {
+            found.push((name.clone(), Found::OverLimit));
+        }
+        for (id, (&Lookup { kind, ref name, .. }, answer)) in self.wanted.iter().zip(answers).enumerate() {
+            let what = match answer {
+                Answer::Found(object) => {
+                    Found::Present(Arc::new(Neighbour::read(kind, &object, Reading::Admission, id)))
+                }
+                Answer::Absent => Found::Absent(None),
+                Answer::Unknown => continue,
+            };
+            found.push((Name { kind, name: name.clone() }, what));
         }
         let mut neighbours = Neighbourhood { variants: Vec::new(), is_provisional: true };
         if !found.is_empty() {
@@ -121,16 +122,20 @@ impl Lookups {
     }
 }
 
-fn is_scale(request: &Value) -> bool {
-    request["subResource"] == "scale" && request["operation"] == "UPDATE"
+/// The API version through which a request writes the `scale` of an EMQX. The kinds of EMQX 4 have a `scale` too.
+fn scaled_version(request: &Value) -> Option<&str> {
+    let resource = &request["resource"];
+    let is_scale = request["subResource"] == "scale"
+        && request["operation"] == "UPDATE"
+        && resource["group"] == GROUP
+        && resource["resource"] == "emqxes";
+    resource["version"].as_str().filter(|version| is_scale && names::is_dns_label(version))
 }
 
 /// A write to `scale` is an update of the replicants' number, and creates their template if there is none.
 fn review_scale(request: &Value, stored: &Value, settings: &Settings) -> Verdict {
     let mut scaled = stored.clone();
-    let Some(replicas) =
-        crate::report::Field::at("spec.replicantTemplate.spec.replicas").place_in(&mut scaled)
-    else {
+    let Some(replicas) = Field::at("spec.replicantTemplate.spec.replicas").place_in(&mut scaled) else {
         return Verdict::admitted();
     };
     // A Scale leaves out a number of 0.

@@ -5,6 +5,7 @@
 pub(crate) mod both_templates;
 mod edits;
 mod exemptions;
+#[cfg(any(feature = "kubewarden", feature = "server"))]
 mod lookups;
 mod neighbours;
 mod ratchet;
@@ -16,6 +17,7 @@ mod verdict;
 
 use std::cell::LazyCell;
 
+#[cfg(any(feature = "kubewarden", feature = "server"))]
 pub(crate) use lookups::{Answer, Lookup, Lookups};
 pub(crate) use neighbours::Neighbourhood;
 #[cfg(feature = "manifest")]

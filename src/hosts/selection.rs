@@ -27,14 +27,13 @@ pub(super) const REQUEST_AND_SETTINGS: Selection = Fields(&[("request", REQUEST)
 pub(super) const REQUEST: Selection = Fields(&[
     ("uid", Whole),
     ("operation", Whole),
-    ("kind", Whole),
+    ("kind", Fields(&[("group", Whole)])),
+    ("resource", Whole),
     ("subResource", Whole),
+    ("namespace", Whole),
     ("object", OBJECT),
     ("oldObject", OBJECT),
 ]);
-/// Where the request's object is, which only look-ups need.
-pub(super) const ADDRESS: Selection =
-    Fields(&[("request", Fields(&[("namespace", Whole), ("resource", Whole)]))]);
 /// What a defaulted `spec` is put back into.
 #[cfg(feature = "kubewarden")]
 pub(super) const OBJECT_BUT_SPEC: Selection =

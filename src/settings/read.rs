@@ -31,6 +31,9 @@ impl Settings {
         "lookups",
     ];
 
+    /// What `lookups` may list.
+    pub(crate) const LOOKUP_KINDS: [&str; 3] = ["ConfigMap", "Secret", "EMQX"];
+
     pub(crate) fn read(json: &Value, names: Names) -> Read<Self> {
         let mut settings = Self::default();
         let entries = match json {
@@ -85,7 +88,7 @@ impl Settings {
 }
 
 fn kinds(value: &Value) -> Option<Vec<&'static str>> {
-    let known = |kind: &Value| ["ConfigMap", "Secret", "EMQX"].into_iter().find(|known| kind == known);
+    let known = |kind: &Value| Settings::LOOKUP_KINDS.into_iter().find(|known| kind == known);
     value.as_array()?.iter().map(known).collect()
 }
 

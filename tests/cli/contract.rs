@@ -31,6 +31,7 @@ fn settings() {
         "operatorVersion": "2.2.29", "brokerVersion": "5.8.9", "brokerEdition": "ee", "licenseProvided": true,
         "images": {"acme/broker": {"brokerVersion": "5.8", "brokerEdition": "ee"}},
         "enforce": false, "mutate": true, "loadBalancerClass": "example.com/lb", "allowExemptions": true,
+        "lookups": ["ConfigMap", "Secret", "EMQX"],
         "rules": {"config-syntax": "error", "zero-replicants": "warning", "unpinned-image": "off"},
     });
     assert_eq!(Settings::from_json(&all).err(), None);

@@ -10,6 +10,7 @@ mod case;
 mod gatekeeper;
 mod hosts;
 mod kubewarden;
+mod lookups;
 mod manifests;
 mod manual;
 mod pods;
@@ -62,6 +63,13 @@ fn main() -> ExitCode {
             move || Stage::new(host, Rollout::WarnOnly, Crds::Own),
             &[admission::WARN_ONLY, own].concat(),
         );
+    }
+    for (name, needs, host) in [
+        ("webhook-lookups", [].as_slice(), Host::Webhook),
+        ("policy-server-lookups", &policy_server, Host::PolicyServer),
+        ("gatekeeper-lookups", &gatekeeper, Host::Gatekeeper),
+    ] {
+        suite.add(name, needs, move || Stage::new(host, Rollout::LookingUp, Crds::Own), lookups::SCENARIOS);
     }
     suite.add(
         "api-server",

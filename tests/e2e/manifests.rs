@@ -12,7 +12,11 @@ pub const BUILT_IN: &[Scenario<Cluster>] = scenarios![the_server_meets_the_restr
 pub const ENGINES: &[Scenario<Cluster>] = scenarios![the_policies_are_valid_for_kubewarden_and_gatekeeper];
 
 fn the_server_meets_the_restricted_pod_security_standard(cluster: &mut Cluster) -> Result<()> {
-    let mut manifests = render(cluster, "webhook", &[webhook::WITH_DEFAULTS])?;
+    let mut manifests = render(cluster, "webhook", &[webhook::WITH_LOOKUPS])?;
+    manifests.extend(of_kind(
+        &render(cluster, "webhook", &[webhook::WITH_DEFAULTS])?,
+        "MutatingWebhookConfiguration",
+    ));
     manifests.retain(|manifest| manifest["apiVersion"] != "cert-manager.io/v1");
     // The namespace asks for a warning about any workload that falls short.
     let said = cluster.apply_all(&manifests)?.stderr;
@@ -23,8 +27,10 @@ fn the_server_meets_the_restricted_pod_security_standard(cluster: &mut Cluster) 
 /// kubectl's strict validation refuses a field that the CRD does not have.
 fn the_policies_are_valid_for_kubewarden_and_gatekeeper(cluster: &mut Cluster) -> Result<()> {
     cluster.define(&Need::Upstream.path()?.join("engine-crds"))?;
-    for edit in [policy_server::WITH_DEFAULTS, policy_server::WITH_WARNINGS_ONLY] {
-        cluster.apply_all(&render(cluster, "kubewarden", &[edit])?)?;
+    for edits in
+        [&[policy_server::WITH_DEFAULTS], &[policy_server::WITH_WARNINGS_ONLY], policy_server::WITH_LOOKUPS]
+    {
+        cluster.apply_all(&render(cluster, "kubewarden", edits)?)?;
     }
     cluster.apply_all(&of_kind(&render(cluster, "gatekeeper", &[])?, "ConstraintTemplate"))?;
     for file in ["provider.yaml", "assign.yaml", "assign-claims.yaml"] {

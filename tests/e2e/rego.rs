@@ -81,7 +81,7 @@ fn record(keys: &Value, provider: Provider) -> Result<Map<String, Value>> {
 fn the_schema_and_the_policy_accept_the_same_settings(_: &mut TempDir) -> Result<()> {
     let schema: Value = serde_json::from_str(&tools::read("policies/settings.schema.json")?)?;
     let values = json!([
-        true, 2, "true", "2.2.29", "v3.0.0-rc.4", "1.2.8", "5.8", "ee", "example.com/lb", "a b", [],
+        true, 2, "true", "2.2.29", "v3.0.0-rc.4", "1.2.8", "5.8", "ee", "example.com/lb", "a b", [], ["Secret"], ["Pod"],
         {"zero-replicants": "off"}, {"zero-replicants": false}, {"zero-replicants": "loud"},
     ]);
     let keys = schema["properties"]

@@ -31,6 +31,11 @@ pub fn of_kind(manifests: &[Value], ending: &str) -> Vec<Value> {
     manifests.iter().filter(|manifest| tools::text(&manifest["kind"]).ends_with(ending)).cloned().collect()
 }
 
+/// The roles and their bindings.
+pub fn access_in(manifests: &[Value]) -> Vec<Value> {
+    [of_kind(manifests, "ClusterRole"), of_kind(manifests, "ClusterRoleBinding")].concat()
+}
+
 /// One of examples/, under another name.
 pub fn example(file: &str, name: &str) -> Result<Value> {
     let mut object: Value = serde_norway::from_str(&tools::read(format!("examples/{file}.yaml"))?)?;

@@ -19,3 +19,4 @@ patches:
           settings:
             operatorVersion: 2.2.29
             enforce: true
+            # lookups: [ConfigMap, Secret, EMQX]  # as far as the server is set up for them

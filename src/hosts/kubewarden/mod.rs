@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::selection;
 use crate::admission::Lookups;
-use crate::{Settings, Verdict, review};
+use crate::{Settings, Verdict};
 
 const BAD_REQUEST: u16 = 400;
 const FORBIDDEN: u16 = 403;
@@ -49,9 +49,9 @@ fn validate(payload: &[u8]) -> ValidationResponse {
 fn verdict(payload: &[u8]) -> Result<Verdict, String> {
     let whole = || parse(payload).map_err(|fault| format!("malformed request: {fault}"));
     let Some(selected) = selection::REQUEST_AND_SETTINGS.read(payload, PhantomData) else {
-        return judge(&whole()?, payload);
+        return judge(&whole()?);
     };
-    let mut verdict = judge(&selected, payload)?;
+    let mut verdict = judge(&selected)?;
     // The host would take whatever a mutated object lacks for a removal. Defaults change nothing but `spec`.
     if let Some(mutated) = &mut verdict.mutated_object {
         let unselected = selection::OBJECT_BUT_SPEC.read(payload, PhantomData).map_or_else(whole, Ok);
@@ -62,17 +62,11 @@ fn verdict(payload: &[u8]) -> Result<Verdict, String> {
     Ok(verdict)
 }
 
-fn judge(read: &Value, payload: &[u8]) -> Result<Verdict, String> {
+fn judge(read: &Value) -> Result<Verdict, String> {
     let settings =
         Settings::from_json(&read["settings"]).map_err(|fault| format!("invalid settings: {fault}"))?;
-    if settings.lookups.is_empty() {
-        return Ok(review(&read["request"], &settings));
-    }
-    let address = selection::ADDRESS.read(payload, PhantomData).unwrap_or_default();
-    let lookups = Lookups::of(&read["request"], &address["request"], &settings);
-    // One object at a time, so that only what is kept of each takes up memory.
-    let wanted = lookups.wanted().to_vec();
-    Ok(lookups.review(&read["request"], &settings, &mut wanted.iter().map(lookup::get)))
+    let lookups = Lookups::of(&read["request"], &settings);
+    Ok(lookups.review(&read["request"], &settings, &mut lookups.wanted().iter().map(lookup::get)))
 }
 
 fn validate_settings(payload: &[u8]) -> SettingsValidationResponse {

@@ -22,6 +22,11 @@ pub(super) const LIGHT_SUBSTITUTIONS: usize = 12;
 pub(super) const WAITING_LIGHT_REVIEWS: usize = 256;
 pub(super) const WAITING_HEAVY_REVIEWS: usize = 128;
 
+/// Each takes a connection, and so one of the open files that [`CONNECTIONS`] leaves.
+pub(super) const LOOKUPS_AT_ONCE: usize = 8;
+/// For all the objects that were looked up and wait for their review.
+pub(super) const LOOKED_UP_BYTES: usize = 16 * MIB;
+
 /// The shipped template sends one.
 pub(super) const PROVIDER_KEYS: usize = 256;
 pub(super) const WAITING_LOG_LINES: usize = 2048;

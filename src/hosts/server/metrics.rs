@@ -39,6 +39,7 @@ pub(super) struct Metrics {
     durations: Histogram,
     reviews: Counters,
     findings: Counters,
+    lookups: Counters,
     overloads: Family<[(&'static str, &'static str); 1], Counter>,
     pub certificate_failures: Counter,
 }
@@ -51,15 +52,25 @@ impl Metrics {
             durations: Histogram::new(exponential_buckets(0.000_25, 4.0, 8)),
             reviews: Family::default(),
             findings: Family::default(),
+            lookups: Family::default(),
             overloads: Family::default(),
             certificate_failures: Counter::default(),
         };
-        let Self { registry, requests, durations, reviews, findings, overloads, certificate_failures } =
-            &mut metrics;
+        let Self {
+            registry,
+            requests,
+            durations,
+            reviews,
+            findings,
+            lookups,
+            overloads,
+            certificate_failures,
+        } = &mut metrics;
         registry.register("requests", "Requests for a review, by HTTP status", requests.clone());
         registry.register("request_duration_seconds", "Time to read and answer one", durations.clone());
         registry.register("reviews", "Resources judged", reviews.clone());
         registry.register("findings", "Findings reported", findings.clone());
+        registry.register("lookups", "Objects asked of the API server", lookups.clone());
         registry.register("overloads", "Requests refused and connections closed for load", overloads.clone());
         registry.register(
             "dropped_log_lines",
@@ -88,6 +99,10 @@ impl Metrics {
             };
             self.findings.get_or_create(&[("rule", finding.rule), ("severity", severity)]).inc();
         }
+    }
+
+    pub(super) fn count_lookup(&self, kind: &'static str, outcome: &'static str) {
+        self.lookups.get_or_create(&[("kind", kind), ("outcome", outcome)]).inc();
     }
 
     pub(super) fn count_overload(&self, overload: Overload) {

@@ -1,8 +1,10 @@
 //! `emqx-policy serve`: the Gatekeeper provider and the plain admission webhook, over HTTPS.
 
+mod api_server;
 mod buffers;
 mod connection;
 mod endpoint;
+mod fetched;
 mod limits;
 mod listener;
 mod log;
@@ -10,6 +12,7 @@ mod metrics;
 mod open_connections;
 mod progress;
 mod provider;
+mod question;
 mod queue;
 mod reader;
 mod refusal;
@@ -47,6 +50,12 @@ pub(crate) struct Args {
     /// Apply defaults at /mutate, as the `mutate` setting does
     #[arg(long)]
     mutate: bool,
+    /// Read these kinds from the cluster, besides those of the `lookups` setting
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = Settings::LOOKUP_KINDS)]
+    lookups: Vec<String>,
+    /// How long the look-ups for one request may take together; at most half of --timeout counts
+    #[arg(long, value_name = "MILLISECONDS", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    lookup_timeout: u32,
     /// The largest request body; the default holds both objects of the largest update
     #[arg(long, value_name = "BYTES", default_value_t = limits::DEFAULT_BODY_BYTES)]
     max_body: usize,
@@ -62,6 +71,8 @@ pub(crate) struct Args {
 #[derive(Debug)]
 pub(crate) enum Error {
     Certificates(String),
+    /// The client's own error is left out, since it may quote a kubeconfig.
+    NoAccount,
     Listen(SocketAddr, io::Error),
     System(io::Error),
 }
@@ -70,6 +81,9 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Certificates(fault) => out.write_str(fault),
+            Self::NoAccount => out.write_str(
+                "`lookups` needs the Kubernetes API: mount the pod's service account token, or set KUBECONFIG to a valid file",
+            ),
             Self::Listen(address, fault) => write!(out, "cannot listen on {address}: {fault}"),
             Self::System(fault) => write!(out, "cannot start the server: {fault}"),
         }
@@ -90,11 +104,23 @@ pub(crate) fn run(args: Args, settings: Settings) -> Result<(), Error> {
 
 async fn serve(args: Args, mut settings: Settings) -> Result<(), Error> {
     settings.mutate |= args.mutate;
+    settings.lookups = Settings::LOOKUP_KINDS
+        .into_iter()
+        .filter(|kind| settings.lookups.contains(kind) || args.lookups.iter().any(|it| it == kind))
+        .collect();
     let files = tls::Files { certificate: args.tls_cert, key: args.tls_key, client_ca: args.client_ca };
     let limits = limits::Limits { body_bytes: args.max_body, time: Duration::from_secs(args.timeout.into()) };
     let metrics = Arc::new(metrics::Metrics::new());
-    let reviews = reviews::Reviews::start(webhook::Webhook::new(&settings), limits, Arc::clone(&metrics))
-        .map_err(Error::System)?;
+    let api_server = if settings.lookups.is_empty() {
+        None
+    } else {
+        // A request that ran out of time would be refused, and no neighbour may cause that.
+        let time = Duration::from_millis(args.lookup_timeout.into()).min(limits.time / 2);
+        Some(api_server::ApiServer::new(time, Arc::clone(&metrics)).await.ok_or(Error::NoAccount)?)
+    };
+    let reviews =
+        reviews::Reviews::start(webhook::Webhook::new(&settings), api_server, limits, Arc::clone(&metrics))
+            .map_err(Error::System)?;
     let routes = Arc::new(routes::Routes::new(reviews, limits, metrics, files.client_ca.is_some()));
     let tls = tls::watch(files, routes.metrics.certificate_failures.clone()).map_err(Error::Certificates)?;
     let stop = stop_signal().map_err(Error::System)?;
@@ -102,7 +128,7 @@ async fn serve(args: Args, mut settings: Settings) -> Result<(), Error> {
     let address = listener.local_addr().map_err(Error::System)?;
     log::info(
         "listening",
-        json!({"address": address, "version": env!("CARGO_PKG_VERSION"), "enforce": settings.enforce, "mutate": settings.mutate}),
+        json!({"address": address, "version": env!("CARGO_PKG_VERSION"), "enforce": settings.enforce, "mutate": settings.mutate, "lookups": settings.lookups}),
     );
 
     let delay = Duration::from_secs(args.shutdown_delay.into());

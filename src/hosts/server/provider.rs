@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::refusal::Refusal;
 use crate::hosts::selection::REQUEST_AND_SETTINGS;
 use crate::hosts::selection::Selection::{self, Fields, Whole};
-use crate::{Settings, Verdict, review};
+use crate::{Settings, Verdict};
 
 const API_VERSION: &str = "externaldata.gatekeeper.sh/v1beta1";
 const PROVIDER_REQUEST: Selection = Fields(&[("kind", Whole), ("request", Fields(&[("keys", Whole)]))]);
@@ -18,10 +18,12 @@ const BAD_KEYS: Refusal = Refusal::Malformed("`request.keys` must be a list of s
 
 pub(super) struct Key {
     text: String,
-    json: serde_json::Result<Value>,
+    /// The request and its settings, or what is wrong with the key.
+    pub content: Result<(Value, Settings), String>,
 }
 
-pub(super) fn keys(body: &[u8], reader: &Reader) -> Result<Vec<Key>, Refusal> {
+/// `own` are the server's settings.
+pub(super) fn keys(body: &[u8], reader: &Reader, own: &Settings) -> Result<Vec<Key>, Refusal> {
     // With a reader of its own, or what the keys hold would count twice.
     let mut body =
         Reader::new(JsonSize { text_bytes: body.len(), ..reader.limit }).read(body, PROVIDER_REQUEST)?;
@@ -38,17 +40,29 @@ pub(super) fn keys(body: &[u8], reader: &Reader) -> Result<Vec<Key>, Refusal> {
     let read = |key| {
         let Value::String(text) = key else { return Err(BAD_KEYS) };
         match reader.read(text.as_bytes(), REQUEST_AND_SETTINGS) {
-            Ok(json) => Ok(Key { text, json: Ok(json) }),
-            Err(Refusal::NotJson(fault)) => Ok(Key { text, json: Err(fault) }),
+            Ok(json) => Ok(Key { text, content: content(json, own) }),
+            Err(Refusal::NotJson(fault)) => {
+                Ok(Key { text, content: Err(format!("the key is not JSON: {fault}")) })
+            }
             Err(refusal) => Err(refusal),
         }
     };
     keys.into_iter().map(read).collect()
 }
 
-pub(super) fn answer(keys: impl Iterator<Item = Key>, record: impl Fn(&Value, &Verdict)) -> Value {
-    let item = |Key { text, json }| match value(json, &record) {
-        Ok(value) => json!({"key": text, "value": value}),
+fn content(mut key: Value, own: &Settings) -> Result<(Value, Settings), String> {
+    let mut settings =
+        Settings::from_json(&key["settings"]).map_err(|fault| format!("invalid settings: {fault}"))?;
+    // A constraint cannot store a default, so it must judge the object without one.
+    settings.mutate = false;
+    // Any caller can send settings, so they must not widen what the server reads.
+    settings.lookups.retain(|kind| own.lookups.contains(kind));
+    Ok((key.get_mut("request").map(Value::take).unwrap_or_default(), settings))
+}
+
+pub(super) fn answer(keys: impl Iterator<Item = Key>, judge: impl Fn(&Value, &Settings) -> Verdict) -> Value {
+    let item = |Key { text, content }| match content {
+        Ok((request, settings)) => json!({"key": text, "value": value(&judge(&request, &settings))}),
         Err(fault) => json!({"key": text, "error": fault}),
     };
     let mut answer =
@@ -58,13 +72,7 @@ pub(super) fn answer(keys: impl Iterator<Item = Key>, record: impl Fn(&Value, &V
     answer
 }
 
-fn value(key: serde_json::Result<Value>, record: impl Fn(&Value, &Verdict)) -> Result<Value, String> {
-    let key = key.map_err(|fault| format!("the key is not JSON: {fault}"))?;
-    let settings =
-        Settings::from_json(&key["settings"]).map_err(|fault| format!("invalid settings: {fault}"))?;
-    // A constraint cannot store a default, so it must judge the object without one.
-    let verdict = review(&key["request"], &Settings { mutate: false, ..settings });
-    record(&key["request"], &verdict);
+fn value(verdict: &Verdict) -> Value {
     let denial = verdict.denial().unwrap_or_default();
-    Ok(json!({"errors": denial.lines().collect::<Vec<_>>(), "warnings": verdict.warnings()}))
+    json!({"errors": denial.lines().collect::<Vec<_>>(), "warnings": verdict.warnings()})
 }

@@ -6,93 +6,117 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::api_server::ApiServer;
 use super::buffers::Buffer;
 use super::endpoint::Endpoint;
+use super::fetched::Fetched;
 use super::limits::{self, Limits};
 use super::metrics::{self, Metrics};
+use super::question::Question;
 use super::queue::{IsAbandoned, Queue};
 use super::reader::Reader;
 use super::refusal::Refusal;
-use super::webhook::{self, Webhook};
+use super::webhook::Webhook;
 use super::{log, provider};
-use crate::Verdict;
+use crate::admission::Lookup;
 use crate::report::Shown;
+use crate::{Settings, Verdict};
 
 pub(super) struct Reviews {
     light: Arc<Queue>,
     heavy: Arc<Queue>,
     webhook: Webhook,
+    /// `None` without `lookups`.
+    api_server: Option<Arc<ApiServer>>,
     limits: Limits,
     metrics: Arc<Metrics>,
 }
 
-/// A body that has been read.
-enum Question {
-    Validate(Value),
-    Mutate(Value),
-    Provider(Vec<provider::Key>),
+struct Job {
+    endpoint: Endpoint,
+    body: Buffer,
+    /// `None` until the look-ups have been made.
+    fetched: Option<Fetched>,
+    is_heavy: bool,
 }
 
-/// What a thread for light reviews makes of a small body.
+/// What a thread makes of a job. One that it hands back is read again, so that it waits as bytes only.
 enum Attempt {
     Answered(Buffer),
-    TooHeavy(Buffer),
+    TooHeavy(Job),
+    /// No thread waits for the API server.
+    Wants(Job, Arc<ApiServer>, Vec<Lookup>),
 }
 
 impl Reviews {
-    pub(super) fn start(webhook: Webhook, limits: Limits, metrics: Arc<Metrics>) -> io::Result<Arc<Self>> {
+    pub(super) fn start(
+        webhook: Webhook,
+        api_server: Option<Arc<ApiServer>>,
+        limits: Limits,
+        metrics: Arc<Metrics>,
+    ) -> io::Result<Arc<Self>> {
         let light = Queue::start("light reviews", limits::threads(), limits::WAITING_LIGHT_REVIEWS)?;
         // One at a time, since one can take most of the memory that the server has.
         let heavy = Queue::start("heavy reviews", 1, limits::WAITING_HEAVY_REVIEWS)?;
-        Ok(Arc::new(Self { light, heavy, webhook, limits, metrics }))
+        Ok(Arc::new(Self { light, heavy, webhook, api_server, limits, metrics }))
     }
 
     pub(super) async fn answer(
         self: &Arc<Self>,
         endpoint: Endpoint,
-        mut body: Buffer,
+        body: Buffer,
     ) -> Result<Buffer, Refusal> {
-        let size = body.as_ref().len();
-        if size <= limits::LIGHT_BYTES {
-            let reviews = Arc::clone(self);
-            match self
-                .light
-                .run(size, move |is_abandoned| reviews.attempt(endpoint, body, is_abandoned))
-                .await?
-            {
+        let mut size = body.as_ref().len();
+        let mut job = Job { endpoint, body, fetched: None, is_heavy: size > limits::LIGHT_BYTES };
+        loop {
+            let (queue, reviews) = (if job.is_heavy { &self.heavy } else { &self.light }, Arc::clone(self));
+            job = match queue.run(size, move |is_abandoned| reviews.attempt(job, is_abandoned)).await? {
                 Attempt::Answered(answer) => return Ok(answer),
-                Attempt::TooHeavy(returned) => body = returned,
+                Attempt::TooHeavy(job) => Job { is_heavy: true, ..job },
+                Attempt::Wants(job, api_server, lookups) => {
+                    let fetched = api_server.fetch(lookups).await;
+                    size += fetched.size();
+                    // Even a small object may be heavy, since base64 hides the substitutions in it.
+                    Job { is_heavy: job.is_heavy || fetched.size() > 0, fetched: Some(fetched), ..job }
+                }
+            };
+        }
+    }
+
+    fn attempt(&self, job: Job, is_abandoned: IsAbandoned) -> Result<Attempt, Refusal> {
+        let (reader, own) = (Reader::new(self.limits.json()), &self.webhook.validating);
+        let question = Question::read(job.endpoint, job.body.as_ref(), &reader, own)?;
+        if !job.is_heavy && reader.substitutions() > limits::LIGHT_SUBSTITUTIONS {
+            return Ok(Attempt::TooHeavy(job));
+        }
+        if let (Some(api_server), None) = (&self.api_server, &job.fetched) {
+            let wanted = question.wanted(own);
+            if !wanted.is_empty() {
+                return Ok(Attempt::Wants(job, Arc::clone(api_server), wanted));
             }
         }
-        let reviews = Arc::clone(self);
-        let job = move |is_abandoned: IsAbandoned| {
-            let question = Question::read(endpoint, &body, &Reader::new(reviews.limits.json()))?;
-            body.replaced_by(reviews.judge(endpoint, question, is_abandoned))
-        };
-        self.heavy.run(size, job).await
+        let answer = self.judge(job.endpoint, question, &job.fetched.unwrap_or_default(), is_abandoned);
+        job.body.replaced_by(answer).map(Attempt::Answered)
     }
 
-    fn attempt(
+    fn judge(
         &self,
         endpoint: Endpoint,
-        body: Buffer,
+        question: Question,
+        fetched: &Fetched,
         is_abandoned: IsAbandoned,
-    ) -> Result<Attempt, Refusal> {
-        let reader = Reader::new(self.limits.json());
-        let question = Question::read(endpoint, &body, &reader)?;
-        if reader.substitutions() > limits::LIGHT_SUBSTITUTIONS {
-            return Ok(Attempt::TooHeavy(body));
-        }
-        body.replaced_by(self.judge(endpoint, question, is_abandoned)).map(Attempt::Answered)
-    }
-
-    fn judge(&self, endpoint: Endpoint, question: Question, is_abandoned: IsAbandoned) -> String {
+    ) -> String {
         let record = |request: &Value, verdict: &Verdict| self.record(endpoint, request, verdict);
+        let judge = |request: &Value, settings: &Settings| {
+            let verdict = fetched.review(request, settings, self.limits.json());
+            record(request, &verdict);
+            verdict
+        };
         let answer = match question {
-            Question::Validate(request) => self.webhook.validate(&request, record),
+            Question::Validate(request) => self.webhook.validate(&request, judge),
             Question::Mutate(request) => self.webhook.mutate(&request, record),
             Question::Provider(keys) => {
-                provider::answer(keys.into_iter().take_while(|_| !is_abandoned()), record)
+                provider::answer(keys.into_iter().take_while(|_| !is_abandoned()), judge)
             }
         };
         answer.to_string()
@@ -115,16 +139,5 @@ impl Reviews {
             "rules": rules,
         });
         log::info("reviewed", fields);
-    }
-}
-
-impl Question {
-    fn read(endpoint: Endpoint, body: &Buffer, reader: &Reader) -> Result<Self, Refusal> {
-        let body = body.as_ref();
-        match endpoint {
-            Endpoint::Validate => webhook::request(body, reader).map(Self::Validate),
-            Endpoint::Mutate => webhook::request(body, reader).map(Self::Mutate),
-            Endpoint::Provider => provider::keys(body, reader).map(Self::Provider),
-        }
     }
 }

@@ -78,11 +78,7 @@ impl Files {
         let key = PrivateKeyDer::from_pem_slice(&pem.key)
             .map_err(|_| format!("{} holds no unencrypted private key in PEM form", self.key.display()))?;
 
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let provider = Arc::new(provider());
         let clients = match self.client_ca.as_deref().zip(pem.client_ca.as_deref()) {
             None => WebPkiClientVerifier::no_client_auth(),
             Some((path, authorities)) => {
@@ -109,4 +105,9 @@ fn certificates(pem: &[u8], path: &Path) -> Result<Vec<CertificateDer<'static>>,
     found
         .filter(|chain| !chain.is_empty())
         .ok_or_else(|| format!("{} holds no certificate in PEM form", path.display()))
+}
+
+#[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone")]
+pub(super) fn provider() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
 }

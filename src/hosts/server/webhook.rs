@@ -15,7 +15,7 @@ const ADMISSION_REVIEW: Selection = Fields(&[("apiVersion", Whole), ("kind", Who
 
 pub(super) struct Webhook {
     /// Never with `mutate`: a validating webhook must judge the object as it will be stored.
-    validating: Settings,
+    pub validating: Settings,
     /// Never with `enforce`: denying is left to whatever validates afterwards, which may be Gatekeeper.
     mutating: Settings,
 }
@@ -28,12 +28,11 @@ impl Webhook {
         }
     }
 
-    pub(super) fn validate(&self, request: &Value, record: impl Fn(&Value, &Verdict)) -> Value {
-        let verdict = review(request, &self.validating);
-        record(request, &verdict);
-        response(request, &verdict)
+    pub(super) fn validate(&self, request: &Value, judge: impl Fn(&Value, &Settings) -> Verdict) -> Value {
+        response(request, &judge(request, &self.validating))
     }
 
+    /// It looks nothing up, since no default depends on a neighbour.
     pub(super) fn mutate(&self, request: &Value, record: impl Fn(&Value, &Verdict)) -> Value {
         let mut verdict = review(request, &self.mutating);
         // The validating side reports what is left, and the user should read it once.

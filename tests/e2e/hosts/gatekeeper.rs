@@ -17,6 +17,14 @@ const NAMESPACE: &str = "gatekeeper-system";
 const WITH_DEFAULTS: Edit = ("gatekeeper/kustomization.yaml", "# components:", "components:");
 const WITH_WARNINGS_ONLY: Edit =
     ("gatekeeper/constraints/kustomization.yaml", "enforce: true", "enforce: false");
+const WITH_LOOKUPS: &[Edit] = &[
+    (
+        "gatekeeper/kustomization.yaml",
+        "# components: [../webhook/mutating]",
+        "components: [../webhook/lookups, ../webhook/secret-lookups]",
+    ),
+    ("gatekeeper/constraints/kustomization.yaml", "# lookups:", "lookups:"),
+];
 
 pub struct Gatekeeper {
     pub daemon: Daemon,
@@ -25,12 +33,13 @@ pub struct Gatekeeper {
 }
 
 pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<(Judge, Gatekeeper)> {
-    let (edit, options) = match rollout {
-        Rollout::WarnOnly => (WITH_WARNINGS_ONLY, ["--client-ca=ca.crt"].as_slice()),
+    let (edits, options): (&[Edit], &[&str]) = match rollout {
+        Rollout::WarnOnly => (&[WITH_WARNINGS_ONLY], &["--client-ca=ca.crt"]),
         // The API server, which calls /mutate, has no client certificate.
-        Rollout::Enforcing => (WITH_DEFAULTS, [].as_slice()),
+        Rollout::Enforcing => (&[WITH_DEFAULTS], &[]),
+        Rollout::LookingUp => (WITH_LOOKUPS, &[]),
     };
-    let manifests = render(cluster, "gatekeeper", &[edit])?;
+    let manifests = render(cluster, "gatekeeper", edits)?;
     let judge = webhook::deploy(cluster, &manifests, options)?;
     let mut gatekeeper = start(cluster)?;
 
@@ -42,7 +51,7 @@ pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<(Judge, Gatekeeper
     gatekeeper
         .daemon
         .wait_for("the constraints' CRD", |_| cluster.get("crd/emqxpolicy.constraints.gatekeeper.sh"))?;
-    let constraints = render(cluster, "gatekeeper/constraints", &[edit])?;
+    let constraints = render(cluster, "gatekeeper/constraints", edits)?;
     eventually("the constraints to be accepted", || cluster.apply_all(&constraints))?;
     Ok((judge, gatekeeper))
 }

@@ -29,6 +29,8 @@ pub enum Rollout {
     WarnOnly,
     /// With defaults too.
     Enforcing,
+    /// Enforcing, with every kind of look-up and the guard of `scale`.
+    LookingUp,
 }
 
 /// Whose definition of the EMQX kind to install.
@@ -60,6 +62,10 @@ impl Stage {
                 cluster.define(&Need::Upstream.path()?.join("crds/2.2.29/apps.emqx.io_emqxes.yaml"))?
             }
         }
+        // The operator's accounts, which scenarios act as.
+        let binding =
+            "operator --clusterrole cluster-admin --group system:serviceaccounts:emqx-operator-system";
+        cluster.kubectl(&format!("create clusterrolebinding {binding}"))?.success()?;
         for name in LEGACY {
             let mut legacy = example("defaulted", name)?;
             legacy["metadata"]["finalizers"] = json!(["example.com/cleanup"]);

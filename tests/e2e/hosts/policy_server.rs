@@ -2,24 +2,34 @@
 //! ClusterAdmissionPolicy into an entry of policies.yml and a webhook configuration.
 
 use anyhow::Result;
-use cluster::tools::text;
+use cluster::tools::{items, text};
 use cluster::{Cluster, PolicyServer};
 use module_host::Module;
 use serde_json::{Value, json};
 
 use super::{Judge, Rollout};
-use crate::shipped::{Edit, of_kind, render};
+use crate::shipped::{Edit, access_in, of_kind, render};
 
 pub const WITH_DEFAULTS: Edit = ("kubewarden/kustomization.yaml", "# - mutating.yaml", "- mutating.yaml");
 pub const WITH_WARNINGS_ONLY: Edit =
     ("kubewarden/kustomization.yaml", "- validating.yaml", "- warn-only.yaml");
+pub const WITH_LOOKUPS: &[Edit] = &[
+    ("kubewarden/kustomization.yaml", "# - scale.yaml", "- scale.yaml"),
+    ("kubewarden/kustomization.yaml", "# components: [lookups]", "components: [lookups, secret-lookups]"),
+];
 
 pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<Judge> {
-    let edit = match rollout {
-        Rollout::WarnOnly => WITH_WARNINGS_ONLY,
-        Rollout::Enforcing => WITH_DEFAULTS,
+    let edits = match rollout {
+        Rollout::WarnOnly => &[WITH_WARNINGS_ONLY],
+        Rollout::Enforcing => &[WITH_DEFAULTS],
+        Rollout::LookingUp => WITH_LOOKUPS,
     };
-    let manifests = of_kind(&render(cluster, "kubewarden", &[edit])?, "ClusterAdmissionPolicy");
+    let manifests = render(cluster, "kubewarden", edits)?;
+    cluster.apply_all(&access_in(&manifests))?;
+    deploy(cluster, &of_kind(&manifests, "ClusterAdmissionPolicy"))
+}
+
+pub fn deploy(cluster: &Cluster, manifests: &[Value]) -> Result<Judge> {
     let policies = || manifests.iter().map(|policy| (text(&policy["metadata"]["name"]), &policy["spec"]));
     let server = PolicyServer::start(cluster, &policies().map(|(name, spec)| (name, entry(spec))).collect())?;
     policies().try_for_each(|(name, spec)| server.register(cluster, name, spec))?;
@@ -32,5 +42,8 @@ fn entry(spec: &Value) -> Value {
         "settings": spec["settings"],
         "policyMode": spec["mode"].as_str().unwrap_or("protect"),
         "allowedToMutate": spec["mutating"],
+        "timeoutEvalSeconds": spec["timeoutEvalSeconds"],
+        "contextAwareResources": items(&spec["contextAwareResources"]),
+        "hostCapabilities": ["kubernetes/get_resource"],
     })
 }

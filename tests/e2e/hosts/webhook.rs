@@ -10,15 +10,18 @@ use serde_json::{Value, json};
 use testbed::{Client, Daemon, free_address};
 
 use super::{Judge, Rollout};
-use crate::shipped::{Edit, of_kind, render};
+use crate::shipped::{Edit, access_in, of_kind, render};
 
 pub const WITH_DEFAULTS: Edit = ("webhook/kustomization.yaml", "# components:", "components:");
+pub const WITH_LOOKUPS: Edit =
+    ("webhook/kustomization.yaml", "# components: [mutating]", "components: [lookups, secret-lookups]");
 const WITH_WARNINGS_ONLY: Edit = ("server/settings.yaml", "enforce: true", "enforce: false");
 
 pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<Judge> {
     let edit = match rollout {
         Rollout::WarnOnly => WITH_WARNINGS_ONLY,
         Rollout::Enforcing => WITH_DEFAULTS,
+        Rollout::LookingUp => WITH_LOOKUPS,
     };
     deploy(cluster, &render(cluster, "webhook", &[edit])?, &[])
 }
@@ -30,8 +33,15 @@ pub fn deploy(cluster: &Cluster, manifests: &[Value], options: &[&str]) -> Resul
     fs::write(cluster.folder().join("settings.yaml"), text(&settings["data"]["settings.yaml"]))?;
 
     let deployment = of_kind(manifests, "Deployment").pop().context("no Deployment")?;
-    let container = &deployment["spec"]["template"]["spec"]["containers"][0];
+    let pod = &deployment["spec"]["template"]["spec"];
+    let container = &pod["containers"][0];
     let mut command = Command::new(env!("CARGO_BIN_EXE_emqx-policy"));
+    command.env_clear().env("KUBECONFIG", "absent");
+    if pod["automountServiceAccountToken"] == true {
+        cluster.apply_all(&access_in(manifests))?;
+        let namespace = text(&deployment["metadata"]["namespace"]);
+        command.env("KUBECONFIG", cluster.kubeconfig_of(namespace, text(&pod["serviceAccountName"]))?);
+    }
     for argument in items(&container["args"]).iter().map(text) {
         let unmount = |argument: String, mount: &Value| argument.replace(text(&mount["mountPath"]), ".");
         command.arg(match argument.split_once('=') {

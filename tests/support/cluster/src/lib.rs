@@ -6,7 +6,7 @@ mod writer;
 
 use std::fs;
 use std::net::SocketAddr;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -50,21 +50,13 @@ impl Cluster {
              --tls-cert-file tls.crt --tls-private-key-file tls.key --token-auth-file tokens.csv
              --service-account-key-file tls.crt --service-account-signing-key-file tls.key
              --service-account-issuer https://{api} --service-cluster-ip-range 10.0.0.0/16
-             --endpoint-reconciler-type none --disable-admission-plugins ServiceAccount",
+             --authorization-mode RBAC --endpoint-reconciler-type none --disable-admission-plugins ServiceAccount",
             ip = api.ip(),
             port = api.port(),
         );
         let api_server = Daemon::start(command("kube-apiserver", &folder, &api_server))?;
 
-        let kubeconfig = json!({
-            "apiVersion": "v1",
-            "kind": "Config",
-            "current-context": "e2e",
-            "contexts": [{"name": "e2e", "context": {"cluster": "e2e", "user": "e2e"}}],
-            "clusters": [{"name": "e2e", "cluster": {"server": format!("https://{api}"), "certificate-authority": "ca.crt"}}],
-            "users": [{"name": "e2e", "user": {"token": TOKEN}}],
-        });
-        fs::write(folder.path().join(KUBECONFIG), kubeconfig.to_string())?;
+        fs::write(folder.path().join(KUBECONFIG), kubeconfig(api, TOKEN).to_string())?;
 
         let mut cluster = Self { address: api, api_server, _etcd: etcd, authority, folder };
         for path in ["/readyz", "/api/v1/namespaces/default"] {
@@ -102,6 +94,21 @@ impl Cluster {
         self.kubectl(&format!("get {resource} --output json"))?.json()
     }
 
+    /// Writes a kubeconfig with the rights of a service account, which it makes if need be.
+    pub fn kubeconfig_of(&self, namespace: &str, account: &str) -> Result<PathBuf> {
+        if self.get(&format!("namespace/{namespace}")).is_err() {
+            self.kubectl(&format!("create namespace {namespace}"))?.success()?;
+        }
+        if self.get(&format!("--namespace {namespace} serviceaccount/{account}")).is_err() {
+            self.kubectl(&format!("--namespace {namespace} create serviceaccount {account}"))?.success()?;
+        }
+        let token =
+            self.kubectl(&format!("--namespace {namespace} create token {account}"))?.success()?.stdout;
+        let path = self.folder().join(format!("{KUBECONFIG}-{account}"));
+        fs::write(&path, kubeconfig(self.address, token.trim()).to_string())?;
+        Ok(path)
+    }
+
     /// Installs the CRDs in a file or a folder.
     pub fn define(&self, path: &Path) -> Result<()> {
         // The upstream ones are too large for `apply`.
@@ -110,7 +117,7 @@ impl Cluster {
         Ok(())
     }
 
-    /// Installs an EMQX kind that takes any content.
+    /// Installs the kinds EMQX and Rebalance, which take any content.
     pub fn define_plain_emqx(&self) -> Result<()> {
         self.define(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crd.yaml"))
     }
@@ -118,6 +125,17 @@ impl Cluster {
     pub fn writer(&self) -> Result<Writer> {
         Ok(Writer(Client::new(self.address, &self.authority, None)?.connect()?))
     }
+}
+
+fn kubeconfig(api: SocketAddr, token: &str) -> Value {
+    json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "current-context": "e2e",
+        "contexts": [{"name": "e2e", "context": {"cluster": "e2e", "user": "e2e"}}],
+        "clusters": [{"name": "e2e", "cluster": {"server": format!("https://{api}"), "certificate-authority": "ca.crt"}}],
+        "users": [{"name": "e2e", "user": {"token": token}}],
+    })
 }
 
 fn kubectl(folder: &Path, arguments: &str) -> Command {

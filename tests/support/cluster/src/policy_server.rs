@@ -7,8 +7,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use testbed::{Daemon, free_address};
 
+use crate::Cluster;
 use crate::tools::command;
-use crate::{Cluster, KUBECONFIG};
 
 pub struct PolicyServer {
     pub daemon: Daemon,
@@ -27,7 +27,7 @@ impl PolicyServer {
             free_address()?.port(),
         );
         let mut server = command("policy-server", cluster.folder(), &arguments);
-        server.env("KUBECONFIG", cluster.folder().join(KUBECONFIG));
+        server.env("KUBECONFIG", cluster.kubeconfig_of("kubewarden", "policy-server")?);
         Ok(Self { daemon: Daemon::start(server)?, address })
     }
 

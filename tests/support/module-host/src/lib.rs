@@ -5,11 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use wapc::WapcHost;
+use wapc::{HostCallback, WapcHost};
 use wasmtime_provider::{ResourceLimits, WasmtimeEngineProviderBuilder, WasmtimeEngineProviderPre};
 
 /// A compiled module, which threads can share.
 pub struct Module(WasmtimeEngineProviderPre);
+
+/// What a module asks of its host.
+pub struct HostCall {
+    /// Such as `kubewarden/kubernetes/get_resource`.
+    pub name: String,
+    pub payload: Value,
+}
 
 impl Module {
     /// Where `make policy` writes the module.
@@ -43,14 +50,34 @@ impl Module {
 
     /// Answers one waPC call from a fresh instance. A trap is an error.
     pub fn call(&self, operation: &str, payload: &[u8]) -> Result<Vec<u8>> {
-        let instance = WapcHost::new(Box::new(self.0.rehydrate(None)?), None)?;
+        self.call_with(operation, payload, None)
+    }
+
+    fn call_with(&self, operation: &str, payload: &[u8], host: Option<Box<HostCallback>>) -> Result<Vec<u8>> {
+        let instance = WapcHost::new(Box::new(self.0.rehydrate(None)?), host)?;
         instance.call(operation, payload).with_context(|| format!("the module failed in `{operation}`"))
     }
 
     /// The module's `ValidationResponse` to an AdmissionRequest.
     pub fn validate(&self, request: &Value, settings: &Value) -> Result<Value> {
+        self.validate_with(request, settings, |_| Err("this host takes no calls".into()))
+    }
+
+    /// The same, where `host` answers the module's calls, or gives the text of an error.
+    pub fn validate_with(
+        &self,
+        request: &Value,
+        settings: &Value,
+        host: impl Fn(HostCall) -> Result<Value, String> + Send + Sync + 'static,
+    ) -> Result<Value> {
+        let callback = move |_, binding: &str, namespace: &str, operation: &str, payload: &[u8]| {
+            let name = [binding, namespace, operation].join("/");
+            let reply = host(HostCall { name, payload: serde_json::from_slice(payload)? })?;
+            Ok(serde_json::to_vec(&reply)?)
+        };
         let payload = serde_json::to_vec(&json!({"request": request, "settings": settings}))?;
-        serde_json::from_slice(&self.call("validate", &payload)?).context("the module's answer is not JSON")
+        let answer = self.call_with("validate", &payload, Some(Box::new(callback)))?;
+        serde_json::from_slice(&answer).context("the module's answer is not JSON")
     }
 }
 

@@ -1,0 +1,25 @@
+# The subject is the account of Kubewarden's default PolicyServer.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: emqx-policy-lookups
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get]
+  - apiGroups: [apps.emqx.io]
+    resources: [emqxes]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: emqx-policy-lookups
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: emqx-policy-lookups
+subjects:
+  - kind: ServiceAccount
+    name: policy-server
+    namespace: kubewarden
