@@ -52,7 +52,7 @@ fn run(program: &'static str, command: &'static str, arguments: &[OsString]) -> 
         }
     };
     // Its words may quote a value, so they stay out of the reports.
-    let said = String::from_utf8_lossy(&ended.stderr);
+    let said = String::from_utf8_lossy(&ended.stderr).replace('\t', "    ");
     let lines = said.lines().filter(|line| !line.trim().is_empty());
     let lines: Vec<String> = lines.map(|line| format!("{program}: {}", harmless(line))).collect();
     if !lines.is_empty() {
