@@ -174,6 +174,7 @@ const OF_A_CLIENT: Placeholders =
 const ATTRIBUTES: Placeholders = (&["client_attrs."], Releases::since(v(5, 7, 0)));
 const ZONE: Placeholders = (&["zone"], Releases::since(v(5, 8, 2)));
 const PORT_AND_LISTENER: Placeholders = (&["peerport", "listener"], Releases::since(v(5, 9, 0)));
+const PEER_NAME: Placeholders = (&["peername"], Releases::since(v(6, 3, 1)));
 pub(super) const CLAIM_PLACEHOLDERS: &[Placeholders] = &[(&["username", "clientid"], Releases::ALL)];
 pub(super) const AUTHENTICATION_PLACEHOLDERS: &[Placeholders] = &[
     OF_A_CLIENT,
@@ -182,9 +183,10 @@ pub(super) const AUTHENTICATION_PLACEHOLDERS: &[Placeholders] = &[
     (&["cert_pem"], Releases::since(v(5, 7, 1))),
     ZONE,
     PORT_AND_LISTENER,
+    PEER_NAME,
 ];
 pub(super) const AUTHORIZATION_QUERY_PLACEHOLDERS: &[Placeholders] =
-    &[OF_A_CLIENT, ATTRIBUTES, ZONE, PORT_AND_LISTENER];
+    &[OF_A_CLIENT, ATTRIBUTES, ZONE, PORT_AND_LISTENER, PEER_NAME];
 pub(super) const AUTHORIZATION_REQUEST_PLACEHOLDERS: &[Placeholders] = &[
     OF_A_CLIENT,
     (&["topic", "action", "proto_name", "mountpoint"], Releases::ALL),
@@ -194,6 +196,7 @@ pub(super) const AUTHORIZATION_REQUEST_PLACEHOLDERS: &[Placeholders] = &[
     (&["cert_pem"], Releases::since(v(5, 8, 0))),
     (&["zone"], Releases::since(v(5, 9, 0))),
     PORT_AND_LISTENER,
+    PEER_NAME,
 ];
 
 // Reading scalars.

@@ -53,14 +53,22 @@ pub(crate) fn leaves_pod_unchanged(before: &Value, after: &Value) -> bool {
                 _ if a.is_null() != b.is_null() && KEPT_WHEN_EMPTY.contains(&key) => false,
                 // The CRD fills this in for both.
                 "protocol" => a == b || [a, b].iter().all(|it| it.is_null() || *it == "TCP"),
+                // Go writes an amount of zero as a string, so the patch keeps it.
+                "resources" if amounts_in(a) != amounts_in(b) => false,
                 "resources" | "sizeLimit" => same(a, b, true, Reading::Admission),
                 "divisor" => Quantity::amount(a).unwrap_or(0.0) == Quantity::amount(b).unwrap_or(0.0),
+                // The patch drops an empty value, even in a map.
                 "labels" | "annotations" | "nodeSelector" | "matchLabels" => same_meaning(a, b),
                 _ => leaves_pod_unchanged(a, b),
             }
         }),
         _ => same_meaning(before, after),
     }
+}
+
+fn amounts_in(resources: &Value) -> usize {
+    let amounts = ["requests", "limits"].into_iter().filter_map(|key| resources[key].as_object());
+    amounts.flatten().filter(|(_, amount)| !amount.is_null()).count()
 }
 
 /// Whether the API server would give a field of a pod this value.

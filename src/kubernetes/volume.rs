@@ -27,6 +27,10 @@ impl<'a> Volume<'a> {
         &self.0.field
     }
 
+    pub(crate) fn is_image(&self) -> bool {
+        self.0.has("image")
+    }
+
     pub(crate) fn name(&self) -> Text<'a> {
         self.0.get("name").into()
     }

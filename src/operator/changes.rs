@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{DASHBOARD, Operator, label_value, releases};
-use crate::broker::Broker;
 use crate::broker::releases::REFUSES_READ_ONLY_ROOTS;
+use crate::broker::{Broker, Config};
 use crate::kubernetes::{leaves_pod_unchanged, same_meaning};
 use crate::report::Certainty;
 use crate::resource::{Emqx, Role};
@@ -65,6 +65,11 @@ fn core_fields(emqx: &Emqx, operator: Operator) -> Value {
 pub(crate) fn may_have_same_claim(old: &Emqx, new: &Emqx, operator: Operator) -> bool {
     let default_size = operator.is(releases::FROM_3).then_some("500Mi");
     old.template(Role::Core).claim().may_be_the_same_as(&new.template(Role::Core).claim(), default_size)
+}
+
+/// Whether the operator takes the next config for that of a new cluster.
+pub(crate) fn forgets(stored: &Config, operator: Operator) -> bool {
+    operator.is(releases::FORGETS_EMPTY_CONFIG) && stored.text() == Some("")
 }
 
 /// The roots of the config that a live update leaves out.

@@ -17,7 +17,7 @@ mod services;
 mod supplied;
 
 pub(crate) use config_update::{ConfigUpdate, changes_a_setting};
-pub(crate) use dashboard::{DASHBOARD, DashboardPort, dashboard_ports};
+pub(crate) use dashboard::{DASHBOARD, DEFAULT_DASHBOARD_PORT, DashboardPort, dashboard_ports};
 pub(crate) use delivery::{Delivery, Obstacle};
 pub(crate) use listener_ports::{DEFAULT_LISTENERS, ListenerPort};
 #[cfg(feature = "manifest")]

@@ -57,6 +57,10 @@ pub(crate) const CUTS_DASHBOARD_FROM_UPDATES: Releases = in_2_2(0, 23);
 /// The operator's own webhook refuses changes to the config.
 pub(crate) const FREEZES_CONFIG: Releases = Releases::between(v(2, 0, 1), v(2, 1, ANY));
 
+/// An empty stored config counts as none, so the next text is not sent to the running pods, and nothing is cut from it.
+pub(crate) const FORGETS_EMPTY_CONFIG: Releases = Releases::exactly(v(2, 3, 0));
+/// `config.mode` is not sent with a live update, so the broker always merges.
+pub(crate) const IGNORES_CONFIG_MODE: Releases = Releases::exactly(v(2, 3, 0));
 /// The start script reads `emqx.conf` for the distribution protocol, and that file is left empty.
 pub(crate) const HIDES_CONFIG_FROM_START_SCRIPT: Releases = SERIES_2_3;
 /// The printer for live updates reads the first element of every list.
@@ -86,8 +90,8 @@ pub(crate) const SENDS_TEMPLATE_ADDRESS: Releases = FROM_2_2_TO_2_3_0;
 // The dashboard.
 /// The dashboard Service follows what a running core reports, and so its variables too.
 pub(crate) const DASHBOARD_PORTS_FROM_BROKER: Releases = to_2_3_from_2_2(19);
-/// An empty stored config counts as none, so nothing holds back a new dashboard port.
-pub(crate) const FORGETS_EMPTY_CONFIG: Releases = Releases::exactly(v(2, 3, 0));
+/// A bind that differs from the stored one, if only in its spelling, is cut out of the config.
+pub(crate) const CUTS_CHANGED_DASHBOARD_BIND: Releases = SERIES_2_3;
 /// A bind that `SplitHostPort` refuses gives the default port.
 pub(crate) const DEFAULTS_UNREADABLE_DASHBOARD_BIND: Releases = in_2_2(0, 3);
 /// A bind of `null` is read as a word, and so as port 0.
@@ -116,13 +120,13 @@ pub(crate) const KEEPS_TEMPLATES_AS_WRITTEN: Releases = to_2_3_from_2_2(1);
 pub(crate) const TRIPS_OVER_TEMPLATE_COMPARISON: Releases = FROM_2_2_TO_2_3_0;
 /// An error in comparing pod templates ends the pass, where other releases go on and panic.
 pub(crate) const CHECKS_TEMPLATE_COMPARISON: Releases = in_2_2(1, 3);
-pub(crate) const TRUSTS_HISTORY_LIMIT: Releases = in_2_2(2, ANY);
+pub(crate) const TRUSTS_HISTORY_LIMIT: Releases = Releases::between(v(2, 2, 2), v(2, 3, 0));
 /// A replicant template with 0 replicas gets a ReplicaSet too.
 pub(crate) const MAKES_EMPTY_REPLICA_SET: Releases = FROM_2_2_TO_2_3_0;
 /// A template cannot set `terminationGracePeriodSeconds`.
 pub(crate) const KEEPS_DEFAULT_GRACE_PERIOD: Releases = FROM_2_2_TO_2_3_0;
 pub(crate) const CRASHES_ON_REMOVED_REPLICANTS: Releases = in_2_2(0, 11);
-pub(crate) const ABANDONS_REMOVED_REPLICANTS: Releases = in_2_2(12, ANY);
+pub(crate) const ABANDONS_REMOVED_REPLICANTS: Releases = Releases::between(v(2, 2, 12), v(2, 3, 0));
 pub(crate) const ALLOWS_ONE_CORE_WITH_REPLICANTS: Releases = to_2_3_from_2_2(1);
 pub(crate) const API_KEYS_FROM_SECRETS: Releases = Releases::since(v(2, 2, 4));
 pub(crate) const STALLS_ON_ZERO_REPLICANTS: Releases = in_2_2(0, 11);
@@ -130,6 +134,8 @@ pub(crate) const WANTS_TWO_TO_FOUR_CORES: Releases = in_2_2(0, 0);
 pub(crate) const SELECTS_BY_RESOURCE_LABELS: Releases = in_2_2(0, 0);
 pub(crate) const KEEPS_ANNOTATIONS_OFF_PODS: Releases = in_2_2(0, 0);
 pub(crate) const TEMPLATE_LABELS_WIN: Releases = FROM_2_3;
+/// The StatefulSet selects its pods by the template's labels as well as by the operator's.
+pub(crate) const SELECTS_BY_TEMPLATE_LABELS: Releases = BEFORE_3;
 pub(crate) const IGNORES_REPLICANT_SPREAD: Releases = in_2_2(21, 28);
 pub(crate) const FIXED_DISRUPTION_BUDGET: Releases = in_2_2(18, 25);
 pub(crate) const MAKES_DISRUPTION_BUDGETS: Releases = to_2_3_from_2_2(18);

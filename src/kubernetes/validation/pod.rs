@@ -100,11 +100,15 @@ impl Validation<'_> {
 
     fn main_variables(&mut self) {
         for entry in self.pod.main.variables.iter().map(|entry| &entry.0) {
-            if entry.json["name"]
-                .as_str()
-                .is_some_and(|name| name.contains('=') && !entry.reading.is_left_to_flux(name))
-            {
-                self.refuse(entry, "this variable's name has a `=`", "put the value in `value`");
+            if entry.json["name"].as_str().is_some_and(|name| {
+                name.contains(|c: char| c == '=' || c.is_ascii_control())
+                    && !entry.reading.is_left_to_flux(name)
+            }) {
+                self.refuse(
+                    entry,
+                    "this variable's name has a `=`, a tab or a line end",
+                    "put the value in `value`",
+                );
             } else if entry.has("valueFrom") && entry.find("value").is_some_and(|value| !value.is_empty()) {
                 self.refuse(entry, "this variable has both `value` and `valueFrom`", "keep one of them");
             }

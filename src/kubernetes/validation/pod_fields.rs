@@ -21,8 +21,13 @@ pub(super) const POD: Demand = Fields(&[
     ("affinity", AFFINITY),
 ]);
 
-pub(super) const POD_SECURITY: Demand =
-    Fields(&[SECCOMP, ("fsGroupChangePolicy", Word(&["Always", "OnRootMismatch"]))]);
+pub(super) const POD_SECURITY: Demand = All(&[
+    PROFILES,
+    Fields(&[
+        ("fsGroupChangePolicy", Word(&["Always", "OnRootMismatch"])),
+        ("supplementalGroupsPolicy", Word(&["Merge", "Strict"])),
+    ]),
+]);
 
 pub(super) const OBJECT_NAME: Demand =
     Form(names::is_dns_subdomain, "use lower-case letters, digits, `-` and `.`");
@@ -130,11 +135,19 @@ pub(super) const HOOK: Demand =
 /// Of a hook, where its pod has Kubernetes' default grace period.
 pub(super) const SLEEP_WITHIN_GRACE: Demand = Fields(&[("sleep", Fields(&[("seconds", Between(0, 30))]))]);
 
-const SECCOMP: (&str, Demand) =
-    ("seccompProfile", Fields(&[("type", Word(&["RuntimeDefault", "Localhost", "Unconfined"]))]));
+const PROFILES: Demand = Fields(&[("seccompProfile", PROFILE), ("appArmorProfile", PROFILE)]);
+
+const PROFILE: Demand = All(&[
+    Fields(&[("type", Word(&["RuntimeDefault", "Localhost", "Unconfined"]))]),
+    Never(
+        |it| it["type"] == "Localhost" && it["localhostProfile"].is_null(),
+        "this names no profile",
+        "set `localhostProfile`",
+    ),
+]);
 
 pub(super) const CONTAINER_SECURITY: Demand = All(&[
-    Fields(&[SECCOMP]),
+    PROFILES,
     Never(
         |context| context["privileged"] == true && context["allowPrivilegeEscalation"] == false,
         "a privileged container cannot forbid privilege escalation",
@@ -142,13 +155,23 @@ pub(super) const CONTAINER_SECURITY: Demand = All(&[
     ),
 ]);
 
-pub(super) const MOUNT: Demand = Fields(&[(
-    "subPath",
-    Form(
-        |path| !path.starts_with('/') && !path.split('/').any(|step| step == ".."),
-        "write a relative path without `..`",
+pub(super) const MOUNT: Demand = All(&[
+    Fields(&[(
+        "subPath",
+        Form(
+            |path| !path.starts_with('/') && !path.split('/').any(|step| step == ".."),
+            "write a relative path without `..`",
+        ),
+    )]),
+    Never(
+        |it| {
+            matches!(it["recursiveReadOnly"].as_str(), Some("Enabled" | "IfPossible"))
+                && matches!(it["readOnly"], Value::Null | Value::Bool(false))
+        },
+        "`recursiveReadOnly` is set on a mount that can be written",
+        "set `readOnly: true`",
     ),
-)]);
+]);
 
 pub(super) const VOLUME: Demand = All(&[
     AtMostOneOf(&[

@@ -12,6 +12,7 @@ pub(super) const SPEC: Demand = Fields(&[
     ("type", Word(TYPES)),
     ("externalTrafficPolicy", Word(&["Cluster", "Local"])),
     ("internalTrafficPolicy", Word(&["Cluster", "Local"])),
+    ("trafficDistribution", Word(&["PreferClose", "PreferSameZone", "PreferSameNode"])),
     ("sessionAffinity", Word(&["None", "ClientIP"])),
     ("ipFamilyPolicy", Word(&["SingleStack", "PreferDualStack", "RequireDualStack"])),
     ("ipFamilies", Word(&["IPv4", "IPv6"])),

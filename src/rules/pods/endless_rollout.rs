@@ -1,6 +1,7 @@
 use crate::deployment::Cluster;
 use crate::operator::releases;
 use crate::report::{Edit, Field, Finding, Fix, Severity, Shown, say};
+use crate::resource::ApiVersion;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -16,6 +17,7 @@ rule! {
     /// | a volume's `fieldRef` without `apiVersion` | `apiVersion: v1` |
     /// | a `serviceAccountToken` without `expirationSeconds` | `expirationSeconds: 3600` |
     /// | a request or limit that is finer than a thousandth, such as `0.3333Gi` | the next thousandth |
+    /// | an `image` volume, where the feature gate `ImageVolume` is off; a warning | `emptyDir: {}` |
     ///
     /// ## Bad
     /// ```yaml
@@ -54,6 +56,13 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             if !volume.has_source() {
                 let help = "give it one, such as `emptyDir: {}`".into();
                 findings.push(finding(cluster, volume.field(), "this volume has no source", help));
+            }
+            if volume.is_image() && cluster.emqx.api == ApiVersion::V2 {
+                let message = say!(
+                    "unless Kubernetes has `ImageVolume` on, it drops this source, and {} makes new pods without end",
+                    cluster.operator
+                );
+                findings.push(Finding::warning(volume.field(), message, "check that feature gate"));
             }
             for default in volume.defaulted_fields() {
                 let help = say!("set `{}: {}`", default.key, default.spelling);

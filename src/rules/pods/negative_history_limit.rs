@@ -7,7 +7,7 @@ rule! {
     /// A negative `revisionHistoryLimit` crashes the operator.
     ///
     /// It does not mean "no limit". Once the cluster is Ready the operator sets out to delete more old sets of pods
-    /// than there are, and panics. One process serves every cluster.
+    /// than there are, and panics. One process serves every cluster. Under 2.3.0 only this one is affected.
     ///
     /// ## Bad
     /// ```yaml
@@ -26,7 +26,8 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
     if let Some(limit) =
         cluster.emqx.revision_history_limit().filter(|limit| limit.value.is_some_and(|count| count < 0))
     {
-        let message = say!("a negative limit crashes {} for every cluster that it manages", cluster.operator);
+        let message =
+            say!("a negative limit crashes {} {}", cluster.operator, cluster.operator.reach_of_panic());
         findings.push(Finding::error(
             &limit.field,
             message,

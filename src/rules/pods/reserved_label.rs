@@ -10,9 +10,9 @@ rule! {
     /// The operator finds its pods by `apps.emqx.io/instance`, `managed-by` and `db-role`. Up to 2.2 its own value
     /// wins, and yours has no effect. From 2.3 yours wins, and the Services and the operator miss the pods.
     ///
-    /// The cores' labels are also their StatefulSet's selector. Its controller overwrites `controller-revision-hash`,
-    /// `statefulset.kubernetes.io/pod-name` and `apps.kubernetes.io/pod-index` on each pod, and so loses the pod. That is
-    /// a warning under operator 3, whose selector is not known.
+    /// Before operator 3, the cores' labels are also their StatefulSet's selector. Its controller overwrites
+    /// `controller-revision-hash`, `statefulset.kubernetes.io/pod-name` and `apps.kubernetes.io/pod-index` on each pod, and
+    /// so loses the pod.
     ///
     /// ## Bad
     /// ```yaml
@@ -57,9 +57,11 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
                     say!("this value {}", outcome),
                     "remove the label",
                 ));
-            } else if pods.role == Role::Core && is_overwritten(pods, label, value.value) {
-                findings.push(Finding::new(
-                    if cluster.operator.is(releases::BEFORE_3) { Severity::Error } else { Severity::Warning },
+            } else if pods.role == Role::Core
+                && cluster.operator.is(releases::SELECTS_BY_TEMPLATE_LABELS)
+                && is_overwritten(pods, label, value.value)
+            {
+                findings.push(Finding::error(
                     &value.field,
                     "the StatefulSet controller overwrites this label, so its selector misses the pods",
                     "remove the label",

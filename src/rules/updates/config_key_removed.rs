@@ -11,7 +11,8 @@ rule! {
     /// Deleting a key from the config does not undo it.
     ///
     /// In the default mode, `Merge`, the new config is laid over the running one, so a deleted listener or authenticator
-    /// keeps running. `Replace` replaces only the roots that are still there.
+    /// keeps running. `Replace` replaces only the roots that are still there. Operator 2.3.0 does not pass the mode on,
+    /// and so always merges.
     ///
     /// ## Bad
     /// ```yaml
@@ -41,7 +42,8 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     // A key that stopped the broker from booting never ran, and deleting it is the cure.
     let Some(boot) = Some(&old.cores().node.boot).filter(|boot| boot.loads()) else { return };
     let was_read = |root: &str| !builds_with(&[root.to_owned()], boot.tables.builds).is_empty();
-    let replaces = new.emqx.replaces_config_roots();
+    let can_replace = !new.operator.is(releases::IGNORES_CONFIG_MODE);
+    let replaces = can_replace && new.emqx.replaces_config_roots();
     let read_only = changes::read_only_roots(new.operator, new.broker());
     let running = new.cores().config();
     let mut roots = before.fields().filter(|(root, _)| {
@@ -57,7 +59,11 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             "`{}` is gone from the config, but an update only overlays the running one, so it stays in force",
             key
         );
-        let help = "set it to the value that you want, or use `config.mode: Replace` and keep its root";
+        let help = if can_replace {
+            "set it to the value that you want, or use `config.mode: Replace` and keep its root"
+        } else {
+            "set it to the value that you want; this operator ignores `config.mode`"
+        };
         findings.push(Finding::warning(&new.config().field, message, help).with_key(&key));
     }
 }

@@ -11,7 +11,8 @@ rule! {
     ///
     /// Operator 2 restarts nothing when the config changes. `node`, `cluster` and `rpc` are left out of the live update,
     /// and so are `dashboard` on older releases and the durable roots on 2.3. Each pod picks the change up whenever it
-    /// happens to restart, and until then the nodes differ.
+    /// happens to restart, and until then the nodes differ. Operator 2.3.0 leaves out every root if the stored config is
+    /// empty.
     ///
     /// ## Bad
     /// ```yaml
@@ -43,6 +44,17 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
     if new.operator.is(releases::CONFIG_BEFORE_PODS) && new.replaces_cores_of(old) {
         return;
     }
+    let help = "restart the pods afterwards, or set it with an `EMQX_*` variable, which replaces them";
+    if changes::forgets(old.config(), new.operator) {
+        if after.fields().next().is_some() && !new.replaces_cores_of(old) {
+            let message = say!(
+                "{} sends no first config to running pods, so this change waits for each pod's next restart",
+                new.operator
+            );
+            findings.push(Finding::warning(&new.config().field, message, help));
+        }
+        return;
+    }
     for &root in changes::read_only_roots(new.operator, new.broker()) {
         // These have rules of their own, or can change on a running cluster.
         let is_exempt = |key: &str| {
@@ -57,8 +69,6 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
                 "`{}` is read only at boot and the operator restarts nothing, so this change waits for each pod's next restart",
                 root
             );
-            let help =
-                "restart the pods afterwards, or set it with an `EMQX_*` variable, which replaces them";
             findings.push(
                 Finding::warning(&new.config().field, message, help)
                     .with_key(root)
