@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use super::dashboard::DASHBOARD_HTTPS;
 use super::parser::FaultKind;
 use super::services::with_listeners;
 use super::{Delivery, Operator, listener_ports, releases};
@@ -28,7 +29,11 @@ impl<'a> ServiceOutcome<'a> {
             Some(name) => name.to_owned(),
             None => format!("{}-{kind}", emqx.name.unwrap_or("<name>")),
         };
-        let ports = ports_left(emqx, kind, delivery, operator).unwrap_or_else(|| service.ports.clone());
+        let mut ports = ports_left(emqx, kind, delivery, operator).unwrap_or_else(|| service.ports.clone());
+        // Rules allow for HTTPS in a config that cannot be read, but nothing shows that it is there.
+        if delivery.config.root().is_none() {
+            ports.retain(|port| port.name != DASHBOARD_HTTPS || port.number.is_some());
+        }
         Self { name, ports }
     }
 }

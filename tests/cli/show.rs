@@ -60,3 +60,8 @@ fn the_dashboard_service_follows_variables_where_the_operator_asks_the_broker() 
     assert_eq!(ports("2.3.0", spec.clone())[4..], ["a-dashboard dashboard", "a-dashboard dashboard-https"]);
     assert_eq!(ports("2.2.18", spec)[4..], ["a-dashboard dashboard"]);
 }
+
+#[test]
+fn a_config_that_does_not_parse_has_no_port_for_https() {
+    assert_eq!(ports("2.3.0", config("mqtt { max_inflight = 64, }")), ["a-dashboard dashboard"]);
+}
