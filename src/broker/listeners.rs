@@ -114,6 +114,28 @@ fn named_listeners(map: &Node) -> impl Iterator<Item = (&str, &Node)> {
     map.fields().filter(|(_, node)| matches!(node.value, Value::Object(_) | Value::Unknown))
 }
 
+/// The keys of the listeners that are deleted, but that the broker still reports as the word `marked_for_deletion`.
+pub(crate) fn tombstones(config: &Node) -> impl Iterator<Item = (String, Origin)> {
+    MQTT_TRANSPORTS.into_iter().filter_map(|(transport, ..)| {
+        let key = format!("listeners.{transport}.default");
+        let origin = config.at(&key).filter(|it| it.as_str() == Some("marked_for_deletion"))?.origin;
+        Some((key, origin))
+    })
+}
+
+/// The keys of the gateways that are on, and that the broker reports without a block of listeners.
+pub(crate) fn bare_gateways(config: &Node) -> impl Iterator<Item = (String, Origin)> {
+    let is_bare = |gateway: &Node| {
+        gateway.fields().next().is_some()
+            && gateway.get("listeners").is_none()
+            && gateway.get("enable").is_none_or(|switch| switch.value == Value::Bool(true))
+    };
+    let gateways = config.get("gateway").into_iter().flat_map(Node::fields);
+    gateways
+        .filter(move |(name, gateway)| name.len() <= LONGEST_NAME && is_bare(gateway))
+        .map(|(name, gateway)| (format!("gateway.{name}"), gateway.origin))
+}
+
 pub(super) fn effective(broker: &Broker, config: &Node, env: &[Variable]) -> Vec<Listener> {
     let mut listeners = Vec::new();
     add_mqtt(config, &mut listeners);

@@ -38,6 +38,6 @@ pub(crate) use emqx4::emqx4_successor;
 pub(crate) use env::{Variable, variable_path};
 pub(crate) use fault::{Change, Conflict, Crash, Expected, Fault, FaultKind, LicenseFault};
 pub(crate) use image::{Broker, Reference};
-pub(crate) use listeners::{LONGEST_NAME, Listener, ListenerGroup};
+pub(crate) use listeners::{LONGEST_NAME, Listener, ListenerGroup, bare_gateways, tombstones};
 pub(crate) use lookup::{builds_with, holds_text};
 pub(crate) use suggest::{Suggestion, choice, is_flattened_path, successor, suggest};

@@ -71,6 +71,10 @@ pub(crate) const PANICS_ON_EMPTY_LIST: Releases = Releases::exactly(v(2, 3, 0));
 pub(crate) const FIRST_PORTS_FROM_RAW_CONFIG: Releases = in_2_2(0, 5);
 /// Service ports come from four default binds and the config, never from the broker.
 pub(crate) const PORTS_FROM_CONFIG: Releases = in_2_2(6, 18);
+/// Every listener that a running broker reports is taken for a block.
+pub(crate) const TRUSTS_REPORTED_LISTENERS: Releases = Releases::between(v(2, 2, 19), v(2, 3, 0));
+/// Every enabled gateway that it reports is taken to have listeners.
+pub(crate) const TRUSTS_REPORTED_GATEWAYS: Releases = Releases::exactly(v(2, 3, 0));
 /// Binds are read with Go's `SplitHostPort`, and one that it refuses gives port 0.
 pub(crate) const SPLITS_BINDS: Releases = to_2_3_from_2_2(0);
 /// With no listener enabled, the Service gets the four default ports.

@@ -1,8 +1,10 @@
 use super::parser_findings::{self, WRITE_THE_VALUE};
+use crate::broker::{bare_gateways, tombstones};
 use crate::deployment::Cluster;
 use crate::operator::parser::{FaultKind, Harm, Stake};
 use crate::operator::{Obstacle, releases};
-use crate::report::{Finding, say};
+use crate::report::{Finding, Severity, say};
+use crate::resource::ServiceKind;
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -16,6 +18,8 @@ rule! {
     /// | ends inside `${`, or inside an array after an element of several words | never returns |
     /// | a value that is not a block at `node`, `dashboard`, `dashboard.listeners` or its `http` or `https` | panics, in 2.2 and 2.3.0 |
     /// | the same at `listeners`, `listeners.<type>.<name>`, `gateway` or within a gateway | panics, in 2.2.0 to 2.2.18 |
+    /// | `listeners.<type>.default = marked_for_deletion`, also in a variable, which the running broker reports back | panics, in 2.2.19 to 2.3.0 |
+    /// | an enabled gateway without `listeners` | panics, in 2.3.0 |
     /// | `${a.b}` where `a` is not a block | panics |
     /// | `${?NAME}` that names no key | panics on joining or printing it |
     /// | the whole config in braces | panics, in 2.2.6 to 2.2.23 |
@@ -65,6 +69,9 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         };
         findings.push(parser_findings::of_failure(cluster, failure, fails, outcome));
     }
+    if cluster.emqx.service_part(ServiceKind::Listeners).is_some() {
+        check_report(cluster, after_panic, findings);
+    }
     for fault in cluster.delivery.faults.iter().filter(|fault| fault.kind == FaultKind::PanicsOnPrint) {
         let message = say!(
             "{} re-prints {} in a form that it panics on, {}",
@@ -84,5 +91,36 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
             after_panic
         );
         findings.push(parser_findings::of_fault(cluster, fault, message, WRITE_THE_VALUE));
+    }
+}
+
+/// The operator reads the config that a running core reports, to make the listeners Service.
+fn check_report(cluster: &Cluster, after_panic: &'static str, findings: &mut Vec<Finding>) {
+    let (operator, node) = (cluster.operator, &cluster.cores().node);
+    let mut report = |(key, origin): (String, _), severity, how: &'static str, help: &'static str| {
+        let Some(setting) = node.setting(&key, origin) else { return };
+        let message = say!(
+            "the broker reports {} {}, and {} panics on that, {}",
+            setting.name(),
+            how,
+            operator,
+            after_panic
+        );
+        findings.push(setting.finding(severity, message, help));
+    };
+    if operator.is(releases::TRUSTS_REPORTED_LISTENERS) {
+        for listener in tombstones(&node.boot.config) {
+            report(listener, Severity::Error, "as a word", "set its `enable` to `false` instead");
+        }
+    }
+    if operator.is(releases::TRUSTS_REPORTED_GATEWAYS) {
+        for gateway in bare_gateways(&node.boot.config) {
+            report(
+                gateway,
+                node.unless_set_elsewhere(),
+                "without listeners",
+                "give the gateway a listener, or set its `enable` to `false`",
+            );
+        }
     }
 }
