@@ -2,6 +2,8 @@
 
 use super::Builds;
 use super::schema::{Kind, ROOTS, Type, TypeId};
+#[cfg(feature = "manifest")]
+use crate::hocon::{Node, Object};
 
 /// Every type that a path may have, with the builds in which it does. Like the broker's test of a variable's name,
 /// this looks into all members of a union.
@@ -42,4 +44,21 @@ pub(crate) fn holds_text(path: &[String], builds: Builds) -> bool {
     let is_text =
         |(of, _): &(TypeId, Builds)| matches!(of.shape(), Type::Scalar(Kind::String | Kind::Secret, _));
     types_at(path, builds).iter().any(is_text)
+}
+
+/// Whether the setting is a number that needs its decimal point.
+#[cfg(feature = "manifest")]
+pub(crate) fn holds_float(path: &[String], builds: Builds) -> bool {
+    types_at(path, builds).iter().any(|(of, _)| matches!(of.shape(), Type::Scalar(Kind::Float, _)))
+}
+
+/// The elements, if the setting is a list that is written as an object with the keys 1, 2 and so on.
+#[cfg(feature = "manifest")]
+pub(crate) fn list_by_index<'o>(
+    path: &[String],
+    object: &'o Object,
+    builds: Builds,
+) -> Option<Vec<&'o Node>> {
+    let is_list = || types_at(path, builds).iter().any(|(of, _)| matches!(of.shape(), Type::Array(_)));
+    super::check::indexed_elements(object).filter(|elements| !elements.is_empty() && is_list())
 }

@@ -11,12 +11,16 @@ mod object;
 mod outline;
 mod parser;
 mod paths;
+#[cfg(feature = "manifest")]
+mod removal;
 mod repair;
 mod revision;
 mod scanner;
 mod strings;
 mod substitution;
 mod syntax;
+#[cfg(feature = "manifest")]
+mod transcript;
 mod tree;
 
 pub(crate) use budget::Budget;
@@ -29,6 +33,11 @@ pub(crate) use repair::Repairs;
 pub(crate) use scanner::is_bare_word;
 pub(crate) use strings::quote;
 pub use tree::{Node, Origin, Segment, Value};
+#[cfg(feature = "manifest")]
+pub(crate) use {
+    removal::without,
+    transcript::{GapKind, Transcript},
+};
 
 use crate::report::Span;
 

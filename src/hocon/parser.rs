@@ -121,7 +121,7 @@ impl<'t> Parser<'t, '_> {
         } else {
             self.take();
         }
-        self.includes.push(Include { path: String::new(), required: false, span });
+        self.includes.push(Include { path: String::new(), required: false, span: span.to(self.previous) });
         Ok(())
     }
 

@@ -14,6 +14,7 @@ mod input;
 mod kustomization;
 pub(crate) mod lines;
 mod locate;
+mod migrate;
 mod overview;
 mod patch;
 #[cfg(feature = "cli")]
@@ -35,6 +36,7 @@ pub(crate) use {
     fix::Fixed,
     input::Gathered,
     kustomization::{Altered, Patch, altered_in, is_component, listed_folders, listed_patches},
+    migrate::{HELP_FOR_PATCH, Migrated, Migration},
     overview::Overview,
     recipe::Recipe,
 };

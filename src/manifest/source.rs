@@ -204,13 +204,18 @@ impl Resource<'_> {
         self.node.get("kind").and_then(Node::as_str).unwrap_or_default()
     }
 
-    fn api_version(&self) -> Option<&str> {
+    pub(super) fn api_version(&self) -> Option<&str> {
         self.node.get("apiVersion").and_then(Node::as_str)
     }
 
     /// Whether it is an EMQX or a Rebalance, or is meant to be.
     pub(crate) fn is_ours(&self) -> bool {
         crd::is_ours(self.api_version(), self.kind())
+    }
+
+    /// Whether it is of a kind that operators before 2.3 have for EMQX 4.
+    pub(super) fn is_for_emqx_4(&self) -> bool {
+        crd::is_for_emqx_4(self.api_version().unwrap_or_default(), self.kind())
     }
 
     /// Whether it makes pods.

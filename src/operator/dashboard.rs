@@ -6,7 +6,7 @@ use crate::hocon::{Node, Value};
 use crate::report::Span;
 
 pub(crate) const DASHBOARD: &str = "dashboard";
-pub(super) const DASHBOARD_HTTPS: &str = "dashboard-https";
+pub(crate) const DASHBOARD_HTTPS: &str = "dashboard-https";
 pub(crate) const DEFAULT_DASHBOARD_PORT: i32 = 18083;
 
 /// A dashboard port, always taken from the manifest's config: the operator calls the broker's API on it.

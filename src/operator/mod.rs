@@ -17,6 +17,8 @@ mod services;
 mod supplied;
 
 pub(crate) use config_update::{ConfigUpdate, changes_a_setting};
+#[cfg(feature = "manifest")]
+pub(crate) use dashboard::DASHBOARD_HTTPS;
 pub(crate) use dashboard::{DASHBOARD, DEFAULT_DASHBOARD_PORT, DashboardPort, dashboard_ports};
 pub(crate) use delivery::{Delivery, Obstacle};
 pub(crate) use listener_ports::{DEFAULT_LISTENERS, ListenerPort};

@@ -107,6 +107,8 @@ pub(crate) const KNOWS_DASHBOARD_HTTPS: Releases = Releases::since(v(2, 2, 4));
 // Pods.
 /// The CRD of v2beta1 fills a missing core template with one core rather than two.
 pub(crate) const ONE_CORE_WITHOUT_TEMPLATE: Releases = SERIES_2_3;
+#[cfg(feature = "manifest")]
+pub(crate) const KNOWS_TOLERATIONS: Releases = Releases::since(v(2, 2, 3));
 /// A v2beta1 resource is stored as v2, which has no `toleRations`.
 pub(crate) const LOSES_OLD_TOLERATIONS: Releases = SERIES_2_3;
 /// Later releases of 2.3 give a template its `spec`; which is the first is not known.

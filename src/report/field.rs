@@ -56,6 +56,12 @@ impl Field {
         self.then(Step::Item { index, label: label(item) })
     }
 
+    /// A path that begins at this field.
+    #[cfg(feature = "manifest")]
+    pub(crate) fn join(&self, below: &Self) -> Self {
+        below.steps().into_iter().fold(self.clone(), |field, step| field.then(step.clone()))
+    }
+
     pub(crate) fn leading_to(&self, holder: &Arc<Holder>) -> Self {
         self.then(Step::Into(Arc::clone(holder)))
     }
@@ -123,7 +129,7 @@ impl Field {
     }
 
     /// The index of each item on the path.
-    pub(super) fn positions(&self) -> Vec<usize> {
+    pub(crate) fn positions(&self) -> Vec<usize> {
         let index = |step: &Step| if let Step::Item { index, .. } = step { Some(*index) } else { None };
         self.steps().into_iter().filter_map(index).collect()
     }

@@ -26,6 +26,30 @@ impl ApiVersion {
     }
 }
 
+#[cfg(feature = "manifest")]
+impl ApiVersion {
+    /// Oldest first.
+    pub(crate) const ALL: [Self; 4] = [Self::V2alpha1, Self::V2beta1, Self::V2, Self::V3beta1];
+
+    /// One that a resource can be migrated to.
+    pub(crate) fn parse_target(version: &str) -> Option<Self> {
+        Self::parse(version).filter(|&api| api > Self::V2alpha1)
+    }
+}
+
+impl Showable for ApiVersion {}
+
+impl fmt::Display for ApiVersion {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::V2alpha1 => "v2alpha1",
+            Self::V2beta1 => "v2beta1",
+            Self::V2 => "v2",
+            Self::V3beta1 => "v3beta1",
+        })
+    }
+}
+
 /// The two Services that the operator makes from a template.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum ServiceKind {

@@ -1,18 +1,18 @@
-//! What `fix` would change.
+//! What `fix` or `migrate` would change.
 
 use similar::{ChangeTag, DiffableStr, TextDiff};
 
 use super::output::{harmless, harmless_source};
-use crate::report::secrecy::FileLines;
+use crate::report::secrecy::{FileLines, KnownLines};
 
 const HIDDEN: &str = "(this line may hold a secret; --show-source shows it)";
 
 /// A unified diff without context, since the neighbouring lines may hold passwords.
-pub(super) fn diff(file: &str, old: &str, new: &str, shows_secrets: bool) -> String {
+pub(super) fn diff(file: &str, old: &str, new: &str, shows_secrets: bool, known: &KnownLines) -> String {
     if old == new {
         return String::new();
     }
-    let [old_lines, new_lines] = [old, new].map(|text| FileLines::new(&text.tokenize_lines()));
+    let [old_lines, new_lines] = [old, new].map(|text| FileLines::new(&text.tokenize_lines(), known));
     let mut diff = format!("--- {0}\n+++ {0}\n", harmless(file));
     for hunk in TextDiff::from_lines(old, new).unified_diff().context_radius(0).iter_hunks() {
         diff += &format!("{}\n", hunk.header());

@@ -17,6 +17,7 @@ use super::run::Run;
 use crate::manifest::encoding::Encoding;
 use crate::manifest::{Checker, Fixed, Problem, Source};
 use crate::report::say;
+use crate::report::secrecy::KnownLines;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -125,7 +126,8 @@ fn fix_file(file: &mut File, checker: &Checker, args: &Args) -> FixedFile {
     let text = std::mem::take(&mut fixed.text);
 
     if !args.write {
-        result.diff = diff(&file.name, original, &text, output::shows_source(args.show_source));
+        result.diff =
+            diff(&file.name, original, &text, output::shows_source(args.show_source), &KnownLines::default());
     } else if !fixed.fixes.is_empty() || is_standard_input(&file.path) {
         match write(file, &text, *encoding) {
             Ok(()) => file.content = Ok((text, *encoding)),
@@ -138,7 +140,7 @@ fn fix_file(file: &mut File, checker: &Checker, args: &Args) -> FixedFile {
     FixedFile { is_patch: file.is_our_patch(fixed.resources), fixed, ..result }
 }
 
-fn write(file: &File, text: &str, encoding: Encoding) -> Result<(), Problem> {
+pub(super) fn write(file: &File, text: &str, encoding: Encoding) -> Result<(), Problem> {
     let lossy = || io::Error::other("it holds bytes that are not valid UTF-8, which would be lost");
     let bytes = encoding.encode(text).ok_or_else(lossy);
     if is_standard_input(&file.path) {
@@ -149,7 +151,7 @@ fn write(file: &File, text: &str, encoding: Encoding) -> Result<(), Problem> {
         })
     } else {
         bytes.and_then(|bytes| replace(&file.path, &bytes)).map_err(|error| {
-            let help = "it is unchanged; mend that, or make the fixes by hand";
+            let help = "it is unchanged; mend that, or make the changes by hand";
             Problem::new(say!("cannot write the file: {}", error), help)
         })
     }

@@ -9,6 +9,7 @@ mod explain;
 mod fix;
 mod github;
 mod input;
+mod migrate;
 mod notices;
 mod options;
 mod output;
@@ -35,6 +36,7 @@ Examples:
   emqx-policy check --render overlays/prod
   kubectl get emqx -A -o yaml | emqx-policy check - --upgrade-operator 2.3.0
   emqx-policy fix emqx.yaml --write
+  emqx-policy migrate emqx.yaml --to v3beta1
   emqx-policy show emqx.yaml
   emqx-policy explain unknown-field
 
@@ -49,6 +51,8 @@ enum Command {
     Check(check::Args),
     /// Print the fixes as a diff, or apply them
     Fix(fix::Args),
+    /// Carry resources to a later API version: print the change as a diff, or apply it
+    Migrate(migrate::Args),
     /// Show the listeners that will run and the Service ports that will exist
     Show(show::Args),
     /// Read or check a bare emqx.conf, with no operator involved
@@ -81,6 +85,7 @@ pub fn run_cli() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(args) => check::run(&args),
         Command::Fix(args) => fix::run(&args),
+        Command::Migrate(args) => migrate::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Conf(args) => conf::run(&args),
         Command::Explain(args) => explain::run(&args),

@@ -1,6 +1,7 @@
 //! What the API server prunes or refuses before any policy is asked: the CRD's fields and rules.
 
 mod advice;
+mod emqx4;
 mod facts;
 mod rules;
 mod served;
@@ -14,6 +15,7 @@ use serde_json::Value;
 use crate::report::{Field, Finding, Fingerprint};
 use crate::settings::Settings;
 
+pub(crate) use emqx4::{REBUILD_EMQX_4, is_for_emqx_4};
 pub(crate) use served::is_ours;
 
 /// What checking a resource's fields found.

@@ -3,6 +3,7 @@
 //! Each pass makes the edits that cannot get in each other's way, then reads the document again. Only a text
 //! that reads as exactly what was wanted, and still has every comment, is returned.
 
+mod annotated;
 mod block;
 mod collection;
 mod comments;
@@ -11,17 +12,22 @@ mod page;
 mod properties;
 mod render;
 mod replacement;
+mod rewrite;
 mod string;
 mod structure;
 mod surplus;
 #[cfg(test)]
 mod tests;
+mod trail;
 
 use serde_json::Value;
 
 use super::yaml::{self, Node};
 use crate::report::Span;
+pub(super) use annotated::{Annotated, Annotations, Shape};
 use page::Page;
+pub(super) use render::needs_escape;
+pub(super) use rewrite::{Rewrite, comment_out_document, rewrite, takes_comments};
 use structure::Edits;
 
 /// A collection takes up to three passes, however many members change: to add, to remove, and to look inside.

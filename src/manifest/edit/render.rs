@@ -9,7 +9,7 @@ pub(super) struct Manner {
     pub newline: &'static str,
     /// How much deeper each level is indented.
     pub step: usize,
-    is_json: bool,
+    pub is_json: bool,
 }
 
 impl Manner {
@@ -51,11 +51,16 @@ impl Manner {
         format!("{}: {}", self.word(key), self.inline(value))
     }
 
-    fn word(&self, text: &str) -> String {
+    pub(super) fn word(&self, text: &str) -> String {
         let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '/')
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
             && yaml::resolve(text).is_none();
-        if is_plain && !self.is_json { text.to_owned() } else { Value::from(text).to_string() }
+        if is_plain && !self.is_json {
+            return text.to_owned();
+        }
+        let escaped =
+            |it: char| if needs_escape(it) { format!("\\u{:04x}", u32::from(it)) } else { it.into() };
+        Value::from(text).to_string().chars().map(escaped).collect()
     }
 
     /// What follows the colon of a key at this indentation: on the key's line, and on the lines below.
@@ -96,9 +101,14 @@ impl Manner {
     }
 }
 
+/// Whether kubectl refuses the character, or takes it for a line break.
+pub(in crate::manifest) fn needs_escape(character: char) -> bool {
+    character.is_control() || "\u{2028}\u{2029}\u{FEFF}\u{FFFE}\u{FFFF}".contains(character)
+}
+
 fn fits_literal_block(text: &str) -> bool {
     text.contains('\n')
         && !text.starts_with(char::is_whitespace)
         && !text.strip_suffix('\n').unwrap_or(text).ends_with(char::is_whitespace)
-        && !text.contains(|character: char| character.is_control() && !"\n\t".contains(character))
+        && !text.contains(|character: char| needs_escape(character) && !"\n\t".contains(character))
 }

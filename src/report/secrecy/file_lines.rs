@@ -3,7 +3,7 @@
 //! No list of sensitive names is complete, so a line is shown only if it is plainly harmless: its words are names,
 //! numbers and addresses, and neither it nor anything that it stands under or continues is sensitive.
 
-use super::is_sensitive_name;
+use super::{KnownLines, is_sensitive_name};
 use crate::report::Shown;
 
 /// Keys whose values are free text that often holds a credential, whatever it is called.
@@ -12,6 +12,7 @@ const FREE_TEXT: [&str; 8] = ["value", "headers", "args", "command", "body", "li
 pub(crate) struct FileLines<'t> {
     /// Each line, and whether it lies in the value of a sensitive key that an earlier line opened.
     lines: Vec<(&'t str, bool)>,
+    known: &'t KnownLines,
 }
 
 /// The value of a sensitive key, for as long as it may go on.
@@ -22,9 +23,26 @@ struct OpenSecret {
 }
 
 impl<'t> FileLines<'t> {
-    pub(crate) fn new(lines: &[&'t str]) -> Self {
+    pub(crate) fn new(lines: &[&'t str], known: &'t KnownLines) -> Self {
+        // A secret that was made a comment goes on as it did before.
+        let uncommented: Vec<String> = lines
+            .iter()
+            .map(|line| match line.trim_start().strip_prefix("# ") {
+                Some(_) if known.harmless.contains(line.trim()) => String::new(),
+                Some(_) => line.replacen("# ", "", 1),
+                None => (*line).to_owned(),
+            })
+            .collect();
+        let as_written = Self::continuations(lines.iter().copied());
+        let before = Self::continuations(uncommented.iter().map(String::as_str));
+        let is_inside = |at: usize| as_written[at] || before[at] && is_comment(lines[at].trim());
+        Self { lines: (0..lines.len()).map(|at| (lines[at], is_inside(at))).collect(), known }
+    }
+
+    /// For each line, whether it goes on with a sensitive value or with free text.
+    fn continuations<'l>(lines: impl Iterator<Item = &'l str>) -> Vec<bool> {
         let (mut open, mut is_in_triple_quotes) = (None::<OpenSecret>, false);
-        let mut classify = |line: &'t str| {
+        let classify = |line: &str| {
             let content = line.trim();
             let indent = line.len() - line.trim_start().len();
             open.take_if(|open| {
@@ -32,7 +50,7 @@ impl<'t> FileLines<'t> {
                 !(goes_on || content.is_empty())
             });
             let is_inside = open.is_some() || is_in_triple_quotes;
-            if open.is_none() && names_a_secret(content) {
+            if open.is_none() && (names_a_secret(content) || opens_free_text(content)) {
                 open = Some(OpenSecret { indent, brackets: 0, awaits_value: false });
             }
             if let Some(open) = open.as_mut().filter(|_| !content.is_empty() && !is_comment(content)) {
@@ -44,9 +62,9 @@ impl<'t> FileLines<'t> {
                     split_at_comment(content).0.trim_end().ends_with(['=', ':', '\\']) || continues_list;
             }
             is_in_triple_quotes ^= content.matches("\"\"\"").count() % 2 == 1;
-            (line, is_inside)
+            is_inside
         };
-        Self { lines: lines.iter().map(|line| classify(line)).collect() }
+        lines.map(classify).collect()
     }
 
     /// The line with this index, without its line feed. `None` if it may hold a secret.
@@ -54,9 +72,18 @@ impl<'t> FileLines<'t> {
         let &(line, is_inside_secret) = self.lines.get(index)?;
         let line = line.trim_end_matches('\n');
         let (code, comment) = split_at_comment(line);
-        let is_harmless = !is_inside_secret && !names_a_secret(line) && is_plain(code) && is_prose(comment);
+        let looks_harmless =
+            !is_inside_secret && !names_a_secret(line) && is_plain(code) && is_prose(comment);
+        let is_harmless =
+            self.known.harmless.contains(line.trim()) || looks_harmless && !self.known.has_secret(line);
         is_harmless.then(|| Shown(line.to_owned().into()))
     }
+}
+
+/// Whether a block scalar begins that is not the config text.
+fn opens_free_text(content: &str) -> bool {
+    let Some((key, header)) = split_at_comment(content).0.trim_end().rsplit_once(": ") else { return false };
+    header.starts_with(['|', '>']) && !matches!(key, "data" | "bootstrapConfig")
 }
 
 fn is_comment(content: &str) -> bool {
@@ -118,7 +145,9 @@ fn is_plain_word(written: &str) -> bool {
         run.chars().all(|c| c.is_ascii_alphanumeric())
             && (run.len() <= LONGEST_MIXED || is_quantity || is_name)
     };
-    matches!(word, "|" | "|-") || host.split(['_', '.', '-', '/', '%']).all(is_plain_run)
+    let is_api_version = |run: &str| matches!(run, "v2alpha1" | "v2beta1" | "v3beta1");
+    matches!(word, "|" | "|-")
+        || host.split(['_', '.', '-', '/', '%']).all(|run| is_plain_run(run) || is_api_version(run))
 }
 
 #[cfg(test)]
@@ -127,7 +156,7 @@ mod tests {
 
     fn last_line(text: &str) -> Option<String> {
         let lines: Vec<&str> = text.split_inclusive('\n').collect();
-        FileLines::new(&lines).shown(lines.len() - 1).map(String::from)
+        FileLines::new(&lines, &KnownLines::default()).shown(lines.len() - 1).map(String::from)
     }
 
     #[test]
@@ -146,6 +175,8 @@ mod tests {
             "- name: \"login plum\"",
             "- name: db:plum",
             "plum,",
+            "# secret: >\n#   plum",
+            "script: |\n  plum: 1",
             "a = 1, # was Plum4!",
             "// the password is plum",
             "a = 1 # was ab12",
@@ -170,6 +201,7 @@ mod tests {
             "kind = ReadWrite",
             "version = v5a1",
             "data: |",
+            "apiVersion: apps.emqx.io/v2beta1",
             "- name: EMQX_LISTENERS__WS__DEFAULT__ENABLE",
             "path = /opt/emqx/log/broker.log\r",
         ] {

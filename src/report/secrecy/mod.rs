@@ -5,9 +5,13 @@
 mod config_text;
 #[cfg(feature = "cli")]
 mod file_lines;
+#[cfg(feature = "manifest")]
+mod known_lines;
 
 #[cfg(feature = "cli")]
 pub(crate) use file_lines::FileLines;
+#[cfg(feature = "manifest")]
+pub(crate) use known_lines::KnownLines;
 
 use super::{Shown, Span, text};
 
