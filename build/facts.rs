@@ -56,6 +56,7 @@ pub fn read_builds(text: &str) -> Result<Vec<Build>> {
     Ok(builds)
 }
 
+/// Reads `schema.txt`, or `defaults.txt`, whose rows have a JSON value in place of the type.
 pub fn read_structs(text: &str, builds: &[Build]) -> Result<Structs> {
     let mut structs = Structs::new();
     let mut name = "";
@@ -65,7 +66,7 @@ pub fn read_structs(text: &str, builds: &[Build]) -> Result<Structs> {
             structs.entry(name.into()).or_default();
             continue;
         }
-        let (row, mask) = read_row(line, builds).with_context(|| format!("schema.txt:{number}"))?;
+        let (row, mask) = read_row(line, builds).with_context(|| format!("line {number}"))?;
         *structs.entry(name.into()).or_default().entry(row).or_default() |= mask;
     }
     Ok(structs)

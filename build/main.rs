@@ -18,8 +18,12 @@ fn main() -> Result<()> {
             .with_context(|| format!("cannot read data/broker/{name}"))
     };
     let builds = facts::read_builds(&read("builds.txt")?)?;
-    let structs = facts::read_structs(&read("schema.txt")?, &builds)?;
-    let tables = tables::source(&structs, &models::Models::read(&read("models.txt")?)?)?;
+    let structs = facts::read_structs(&read("schema.txt")?, &builds).context("in schema.txt")?;
+    // The Kubewarden module has no room for them.
+    let defaults = env::var_os("CARGO_FEATURE_MANIFEST")
+        .map(|_| facts::read_structs(&read("defaults.txt")?, &builds).context("in defaults.txt"))
+        .transpose()?;
+    let tables = tables::source(&structs, defaults.as_ref(), &models::Models::read(&read("models.txt")?)?)?;
 
     let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
     fs::write(out.join("builds.rs"), builds_source(&builds))?;

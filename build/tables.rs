@@ -31,18 +31,20 @@ struct Pools {
     converters: Pool,
     validators: Pool,
     selectors: Pool,
+    defaults: Pool,
 }
 
 struct Lowering<'f> {
     structs: &'f Structs,
+    defaults: Option<&'f Structs>,
     models: &'f Models<'f>,
     pools: Pools,
     /// `None` while a struct's own fields are being lowered.
     done: BTreeMap<&'f str, Option<Lowered>>,
 }
 
-pub fn source(structs: &Structs, models: &Models) -> Result<String> {
-    let mut lowering = Lowering { structs, models, pools: Pools::default(), done: BTreeMap::new() };
+pub fn source(structs: &Structs, defaults: Option<&Structs>, models: &Models) -> Result<String> {
+    let mut lowering = Lowering { structs, defaults, models, pools: Pools::default(), done: BTreeMap::new() };
     let roots = lowering.lower_struct(ROOTS)?.id;
     let pools = lowering.pools;
     let mut end = 0;
@@ -69,6 +71,7 @@ pub fn source(structs: &Structs, models: &Models) -> Result<String> {
         pools.converters.to_static("CONVERTERS", "Converter"),
         pools.validators.to_static("VALIDATORS", "Validator"),
         pools.selectors.to_static("SELECTORS", "&[&str]"),
+        defaults.map(|_| pools.defaults.to_static("DEFAULTS", "&[(u64, &str)]")).unwrap_or_default(),
     ]
     .concat())
 }
@@ -90,6 +93,7 @@ impl<'f> Lowering<'f> {
                 _ => mask & of.needed,
             };
             struct_needed |= needed;
+            let defaults = self.defaults_field(name, &row.names)?;
             let Pools { texts, masks, usages, .. } = &mut self.pools;
             let spellings = if row.names.contains(',') { texts.add(&row.names)? } else { NO_ALIASES };
             for key in row.names.split(',') {
@@ -100,7 +104,7 @@ impl<'f> Lowering<'f> {
                 let (name, usage) = (texts.add(key)?, usages.add(usage)?);
                 fields.push((
                     key,
-                    format!("KeyForm {{ name: {name}, usage: {usage}, of: TypeId({}) }}", of.id),
+                    format!("KeyForm {{ name: {name}, usage: {usage}, of: TypeId({}){defaults} }}", of.id),
                 ));
             }
         }
@@ -109,6 +113,15 @@ impl<'f> Lowering<'f> {
         let lowered = self.entry(&format!("Struct({run})"), struct_needed)?;
         self.done.insert(name, Some(lowered));
         Ok(lowered)
+    }
+
+    /// The last field of a `KeyForm`, or nothing if the tables have no defaults.
+    fn defaults_field(&mut self, within: &str, names: &str) -> Result<String> {
+        let Some(defaults) = self.defaults else { return Ok(String::new()) };
+        let rows = defaults.get(within).into_iter().flatten();
+        let own = rows.filter(|(row, _)| names.split(',').next() == Some(&row.names));
+        let forms: Vec<(Mask, &str)> = own.map(|(row, &mask)| (mask, row.type_text.as_str())).collect();
+        Ok(format!(", defaults: {}", self.pools.defaults.add(format!("&{forms:?}"))?))
     }
 
     fn entry(&mut self, variant: &str, needed: Mask) -> Result<Lowered> {

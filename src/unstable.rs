@@ -29,5 +29,5 @@ mod files;
 
 #[cfg(feature = "js")]
 pub mod js {
-    pub use crate::hosts::js::{check, fix, rules, show};
+    pub use crate::hosts::js::{check, fix, migrate, rules, show};
 }

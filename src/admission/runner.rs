@@ -109,6 +109,11 @@ impl<'a> Runner<'a> {
                 (Check::Change(check), Some(Model::Cluster(old)), Model::Cluster(new)) => {
                     check(old, new, &mut findings)
                 }
+                (Check::Upgrade(check), Some(old), _)
+                    if let Some((old, new)) = old.deployment().zip(deployment) =>
+                {
+                    check(old, new, &mut findings)
+                }
                 (Check::Rebalance(check), _, Model::Rebalance(new)) => check(new, &mut findings),
                 (Check::RebalanceChange(check), Some(Model::Rebalance(old)), Model::Rebalance(new)) => {
                     check(old, new, &mut findings);

@@ -100,7 +100,7 @@ impl Sub for Builds {
 
 impl Builds {
     /// Those that differ from a release at most in their patch number.
-    pub(super) fn of_series(release: Version) -> Self {
+    pub(crate) fn of_series(release: Version) -> Self {
         Self::matching(&|version, _| (version.major, version.minor) == (release.major, release.minor))
     }
 }
@@ -219,6 +219,12 @@ impl Tables {
         );
         let certainty = self.certainty(fault.builds);
         if self.may_know_more && may_be_new { certainty.and(Certainty::Maybe) } else { certainty }
+    }
+
+    /// The one build that stands best for the image.
+    #[cfg(feature = "manifest")]
+    pub(crate) fn nearest(self) -> Builds {
+        self.own.newest()
     }
 
     /// Whether the image is known to have no names beyond those in the tables.

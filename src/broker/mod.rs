@@ -6,6 +6,8 @@ mod builds;
 mod canonical;
 mod check;
 mod config;
+#[cfg(feature = "manifest")]
+mod defaults;
 mod describe;
 mod emqx4;
 mod env;
@@ -27,12 +29,15 @@ pub(crate) mod stock;
 mod suggest;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 
 pub(crate) use bind::Bind;
 pub(crate) use boot::{Boot, DISTRIBUTION_PORT, boot, copy_for_boot};
 pub(crate) use builds::{Builds, Tables};
 pub(crate) use check::bytes;
 pub(crate) use config::{Config, Excuse};
+#[cfg(feature = "manifest")]
+pub(crate) use defaults::{DefaultChange, changed_defaults, defaults_changed_in_6_3};
 pub(crate) use describe::remedy;
 pub(crate) use emqx4::emqx4_successor;
 pub(crate) use env::{Variable, variable_path};
@@ -43,3 +48,4 @@ pub(crate) use lookup::{builds_with, holds_text};
 #[cfg(feature = "manifest")]
 pub(crate) use lookup::{holds_float, list_by_index};
 pub(crate) use suggest::{Suggestion, choice, is_flattened_path, successor, suggest};
+pub(crate) use upgrade::{is_step, sql_templates};

@@ -73,6 +73,41 @@ pub(crate) const LEAVES_QUEUES_CLOSED: Upgrade =
     (Releases::exactly(v(6, 1, 0)), Releases::exactly(v(6, 2, 0)));
 /// The new nodes store the bootstrap API keys with a hash that the old ones cannot check.
 pub(crate) const REHASHES_API_KEYS: Upgrade = (Releases::up_to(v(6, 2, ANY)), Releases::exactly(v(6, 3, 0)));
+/// The limiters were written anew.
+pub(crate) const LOSES_OLD_LIMITERS: Upgrade = (Releases::between(v(5, 0, 0), v(5, 0, ANY)), SINGLE_EDITION);
+pub(crate) const LOSES_ROUTING_SCHEMA: Upgrade = (Releases::up_to(v(5, 9, ANY)), LOSES_ROUTING_TABLE.1);
+/// The vendor's table marks it so, and names no limit.
+pub(crate) const ROLLS_WITH_LIMITS: Upgrade =
+    (Releases::between(v(5, 4, 0), v(5, 5, ANY)), Releases::between(v(5, 6, 0), v(5, 6, ANY)));
+const SENDS_TELEMETRY_HEADERS: Releases = Releases::between(v(5, 8, 7), v(5, 8, ANY));
+pub(crate) const LOSES_TELEMETRY_HEADERS: [Upgrade; 2] = [
+    (SENDS_TELEMETRY_HEADERS, Releases::exactly(v(5, 9, 0))),
+    (SENDS_TELEMETRY_HEADERS, Releases::exactly(v(5, 10, 0))),
+];
+pub(crate) const REACHES_6_3: Upgrade = (Releases::up_to(v(6, 2, ANY)), Releases::since(v(6, 3, 0)));
+/// An OpenTelemetry endpoint needs a scheme and a port.
+pub(crate) const CHECKS_TELEMETRY_ENDPOINT: [Upgrade; 2] =
+    [(Releases::up_to(v(6, 0, 3)), Releases::between(v(6, 0, 4), v(6, 0, ANY))), REACHES_6_3];
+pub(crate) const PARSES_SQL_TEMPLATES: [Upgrade; 2] = [
+    (Releases::up_to(v(6, 1, 4)), Releases::between(v(6, 1, 5), v(6, 1, ANY))),
+    (Releases::up_to(v(6, 3, 0)), Releases::since(v(6, 3, 1))),
+];
+
+/// What only a preview tells.
+#[cfg(feature = "manifest")]
+pub(crate) mod previews {
+    use super::{ANY, Releases, Upgrade, v};
+
+    /// The releases whose notes were read.
+    pub(crate) const HAS_RELEASE_NOTES: Releases = Releases::between(v(5, 0, 0), v(6, 3, 1));
+    /// These series get patches after the next one has begun.
+    pub(crate) const HAS_PARALLEL_SERIES: Releases = Releases::since(v(5, 8, 0));
+    pub(crate) const JOINS_EDITIONS: Upgrade = (super::TWO_EDITIONS, super::SINGLE_EDITION);
+    pub(crate) const GAINS_SECURITY_PROFILES: Upgrade =
+        (Releases::up_to(v(6, 2, 0)), super::HAS_SECURITY_PROFILES);
+    pub(crate) const IS_ONLY_PLANNED: Upgrade =
+        (super::REACHES_6_3.0, Releases::between(v(6, 3, 0), v(6, 3, ANY)));
+}
 
 // Authentication.
 /// Neither the API nor a file can add users to the built-in database of a listener's own authenticator.

@@ -81,6 +81,9 @@ pub(super) struct KeyForm {
     name: u16,
     usage: u16,
     pub of: TypeId,
+    /// The Kubewarden module has no use for them.
+    #[cfg(feature = "manifest")]
+    defaults: u16,
 }
 
 /// The rest of a [`KeyForm`]. Thousands of forms share a few hundred of these, which halves the largest table.
@@ -218,6 +221,14 @@ impl KeyForm {
     #[inline]
     pub(super) fn builds(&self) -> Builds {
         Builds(MASKS[usize::from(self.usage().builds)])
+    }
+
+    /// As JSON.
+    #[cfg(feature = "manifest")]
+    pub(super) fn default(&self, build: Builds) -> Option<&'static str> {
+        let found =
+            DEFAULTS[usize::from(self.defaults)].iter().find(|(builds, _)| Builds(*builds).meets(build));
+        found.map(|&(_, json)| json)
     }
 
     /// The builds that refuse a config without it: it is required, or something inside it is.

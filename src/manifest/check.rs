@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::input::{PodIdentity, Seeker};
 use super::locate::Locator;
+use super::upgrade::Preview;
 use super::{
     Identity, Input, Resource, Source, Stored, Upgrade, chart_values, consequences, crd, duplicates,
     flux_placeholders,
@@ -44,6 +45,9 @@ pub(crate) struct Report {
     /// What admission would change under `mutate`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub defaults: Vec<AppliedFix>,
+    /// What else an upgrade changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preview: Option<Preview>,
     #[serde(flatten)]
     pub unchecked: Unchecked,
     #[cfg(feature = "cli")]
@@ -97,7 +101,9 @@ impl Checker {
             json["metadata"]["ownerReferences"].is_null()
                 && controller.is_some_and(|it| Workload::runs_broker(&it, &self.settings))
         };
-        object.is_ours() || object.is_controller() && runs_broker(object.to_json())
+        let operator = self.upgrade.and_then(|it| it.operator()).or(self.settings.operator_version);
+        let is_unserved = object.is_for_emqx_4() && crd::unserved_emqx_4(object.kind(), operator).is_some();
+        object.is_ours() || is_unserved || object.is_controller() && runs_broker(object.to_json())
     }
 
     /// What an input holds of the objects around a resource. `fallback` has those that it does not mention.
@@ -169,11 +175,13 @@ impl Checker {
             }
             .judge(object, old)
         };
-        let (mut findings, defaults) = match &self.upgrade {
-            Some(upgrade) => (upgrade.newly_broken(object, &self.settings, judge), Vec::new()),
+        let ((mut findings, preview), defaults) = match &self.upgrade {
+            Some(upgrade) => {
+                (upgrade.preview(self, &object, (!is_patch).then_some(neighbours), &judge), Vec::new())
+            }
             None => {
                 let Verdict { findings, fixes, .. } = judge(object, old, &self.settings);
-                (findings, fixes)
+                ((findings, None), fixes)
             }
         };
         if self.settings.mutate && findings.iter().any(|finding| finding.span.is_some()) {
@@ -195,6 +203,7 @@ impl Checker {
             allowed,
             findings,
             defaults,
+            preview,
             unchecked,
             #[cfg(feature = "cli")]
             is_update: old.is_some(),
@@ -255,7 +264,10 @@ impl Case<'_> {
         }
         // Admission is not asked about a workload, and so gives it no defaults.
         let settings = Settings { mutate: false, ..self.settings.clone() };
-        let of_file = FileFindings { of_object: self.in_recipe.to_vec(), of_old: Vec::new() };
+        let mut of_file = FileFindings { of_object: self.in_recipe.to_vec(), of_old: Vec::new() };
+        if self.resource.is_for_emqx_4() {
+            of_file.of_object.extend(crd::unserved_emqx_4(self.resource.kind(), settings.operator_version));
+        }
         let mut verdict = admission::judge(self.subject(&object, old), &settings, of_file);
         if chart_values::is_of_the_chart(&object) {
             chart_values::name_values(&mut verdict.findings, &object);

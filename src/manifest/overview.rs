@@ -104,6 +104,13 @@ impl Overview {
     pub(crate) const NO_OPERATOR: &str = "no operator";
 }
 
+pub(super) fn service_ports<'r>(
+    deployment: &'r Deployment<'r>,
+    cluster: Option<&'r Cluster<'r>>,
+) -> Vec<PortRow> {
+    exposures(deployment, cluster).iter().map(Exposure::row).collect()
+}
+
 /// A Service port, and where it leads.
 struct Exposure<'r> {
     service: Shown,

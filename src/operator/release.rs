@@ -21,12 +21,22 @@ impl Operator {
         let (served_by, assumed) = releases::serving(api);
         let stated = settings.operator_version.filter(|&version| served_by.contains(version));
         let version = stated.unwrap_or(assumed);
-        let known = releases::KNOWN.iter().rfind(|known| known.first <= version);
         Self {
             version,
             is_assumed: stated.is_none(),
-            modelled: known.map_or(version, |known| known.last.min(version)),
+            modelled: Self::newest_known(version).unwrap_or(version),
         }
+    }
+
+    /// The newest known release that is not newer than this one.
+    pub(crate) fn newest_known(release: Version) -> Option<Version> {
+        releases::KNOWN.iter().rfind(|known| known.first <= release).map(|known| known.last.min(release))
+    }
+
+    /// The latest API version that a release serves.
+    #[cfg(feature = "manifest")]
+    pub(crate) fn newest_api(release: Version) -> Option<ApiVersion> {
+        ApiVersion::ALL.into_iter().rfind(|&api| releases::serving(api).0.contains(release))
     }
 
     pub(crate) fn is(&self, releases: Releases) -> bool {

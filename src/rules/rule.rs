@@ -46,6 +46,8 @@ pub(crate) enum Check {
     Workload(fn(&Workload, &mut Vec<Finding>)),
     /// The stored cluster, then the updated one.
     Change(fn(&Cluster, &Cluster, &mut Vec<Finding>)),
+    /// The stored deployment, then the updated one, whoever makes them.
+    Upgrade(fn(&Deployment, &Deployment, &mut Vec<Finding>)),
     Rebalance(fn(&Rebalance, &mut Vec<Finding>)),
     /// The stored one, then the updated one.
     RebalanceChange(fn(&Rebalance, &Rebalance, &mut Vec<Finding>)),
@@ -102,7 +104,7 @@ impl Rule {
     }
 
     pub(crate) fn is_about_a_change(&self) -> bool {
-        matches!(self.check, Check::Change(_) | Check::RebalanceChange(_))
+        matches!(self.check, Check::Change(_) | Check::Upgrade(_) | Check::RebalanceChange(_))
     }
 
     #[cfg(not(feature = "manifest"))]
@@ -130,6 +132,7 @@ impl Rule {
             Check::Cluster(_) => "EMQX",
             Check::Workload(_) => "workloads",
             Check::Change(_) => "updates of EMQX",
+            Check::Upgrade(_) => "updates of EMQX and of workloads",
             Check::Rebalance(_) => "Rebalance",
             Check::RebalanceChange(_) => "updates of Rebalance",
             Check::File => "files only",

@@ -13,7 +13,7 @@ use super::output::{self, counted, harmless};
 use super::results::{self, FileResults};
 use super::run::Run;
 use super::shared_warnings::SharedWarnings;
-use super::{Status, github, render, sarif};
+use super::{Status, github, preview, render, sarif};
 use crate::manifest::{Checker, Report, Upgrade};
 use crate::report::Severity;
 use crate::settings::{Releases, Version};
@@ -38,10 +38,10 @@ pub(super) struct Args {
     /// Judge as updates of the resources in this file or folder, paired by namespace and name
     #[arg(long, value_name = "PATH", conflicts_with_all = ["upgrade_operator", "upgrade_broker"])]
     old: Option<PathBuf>,
-    /// Report only what an upgrade to this operator release would newly break
+    /// Report only what an upgrade to this operator release would newly break or change
     #[arg(long, value_name = "VERSION", value_parser = options::operator_version)]
     upgrade_operator: Option<Version>,
-    /// Report only what an upgrade to this EMQX release would newly break
+    /// Report only what an upgrade to this EMQX release would newly break or change
     #[arg(long, value_name = "VERSION", value_parser = options::broker_version)]
     upgrade_broker: Option<Releases>,
     /// Read this file or folder only for what resources name, such as ConfigMaps and Secrets; may be repeated
@@ -106,7 +106,7 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
         Format::Json => output::print_json(&results::Json::of(&files))?,
         Format::Sarif => output::print_json(&sarif::log(
             diagnostics(&files),
-            all_notices(&files),
+            all_notices(&files).chain(preview::notices(&files)),
             nothing_judged.as_deref(),
             anchors,
         ))?,
@@ -114,6 +114,7 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
             diagnostics(&files)
                 .try_for_each(|diagnostic| writeln!(out, "{}", github::annotation(&diagnostic, anchors)))?;
             all_notices(&files)
+                .chain(preview::notices(&files))
                 .try_for_each(|notice| writeln!(out, "{}", github::notice(&notice, anchors)))?;
             nothing_judged.iter().try_for_each(|warning| writeln!(out, "{}", github::warning(warning)))?;
             writeln!(out, "{}", summary(&files, args))
@@ -208,6 +209,7 @@ fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> 
                     writeln!(out, "{}\n", diagnostic.render(source, has_colour))?;
                 }
             }
+            preview::write(out, file, report)?;
             for default in &report.defaults {
                 let said = format!("{file}: {}, {}: {}", report.identity, default.field, default.summary);
                 writeln!(out, "default[{}]: {}\n", default.rule, harmless(&said))?;

@@ -14,6 +14,7 @@ mod notices;
 mod options;
 mod output;
 mod patches;
+mod preview;
 mod render;
 mod replace;
 mod results;

@@ -7,6 +7,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::manifest::{Checker, Input, Problem, Report, Resource, Source};
+use crate::resource::ApiVersion;
 use crate::rules;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -22,9 +23,9 @@ pub fn check(
     let (checker, old) = options::checker(&options)?;
     let old = Source::new(&old);
     let old_input = Input::of_one(&old, &checker);
-    each_resource(&string(&text)?, &checker, |source, resource, input| {
+    to_js(&results(&string(&text)?, &checker, |source, resource, input| {
         Some(with_ends(&checker.check(source, resource, input, &old_input), source))
-    })
+    }))
 }
 
 /// The text with every fix made, keeping its comments and layout.
@@ -36,6 +37,31 @@ pub fn fix(
     to_js(&options::checker(&options)?.0.fix(&Source::new(&string(&text)?)))
 }
 
+/// The text with its resources carried to a later API version, and what `check` says of the result.
+#[wasm_bindgen(unchecked_return_type = "Migrated")]
+pub fn migrate(
+    #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "ApiVersion")] to: JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "Pick<Options, 'settings' | 'flux' | 'selfContained'>")]
+    options: JsValue,
+) -> Result<JsValue, JsError> {
+    let (text, (checker, old)) = (string(&text)?, options::checker(&options)?);
+    let to = to.as_string().as_deref().and_then(ApiVersion::parse_target);
+    let to = to.ok_or_else(|| JsError::new("`to` must be \"v2beta1\", \"v2\" or \"v3beta1\""))?;
+    if checker.upgrade.is_some() || !old.is_empty() {
+        return Err(JsError::new("`migrate` takes neither option `old` nor an upgrade"));
+    }
+    let migrated = checker.migrate(&Source::new(&text), to);
+    let checker = checker.serving(to);
+    let result = if migrated.problems.is_empty() { migrated.text.as_str() } else { "" };
+    let checked = results(result, &checker, |source, resource, input| {
+        Some(with_ends(&checker.check(source, resource, input, &Input::default()), source))
+    });
+    let mut json = json!(migrated);
+    json["checked"] = checked.resources.into();
+    to_js(&json)
+}
+
 /// The listeners that each EMQX resource will run, and the Service ports that will exist.
 #[wasm_bindgen(unchecked_return_type = "Results<Overview>")]
 pub fn show(
@@ -43,9 +69,9 @@ pub fn show(
     #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: JsValue,
 ) -> Result<JsValue, JsError> {
     let (checker, _) = options::checker(&options)?;
-    each_resource(&string(&text)?, &checker, |source, resource, input| {
+    to_js(&results(&string(&text)?, &checker, |source, resource, input| {
         checker.overview(source, resource, input)
-    })
+    }))
 }
 
 /// Every rule, with its reference page.
@@ -68,11 +94,11 @@ struct Results<T> {
     problems: Vec<Problem>,
 }
 
-fn each_resource<T: Serialize>(
+fn results<T>(
     text: &str,
     checker: &Checker,
     handle: impl Fn(&Source, &Resource, &Input) -> Option<T>,
-) -> Result<JsValue, JsError> {
+) -> Results<T> {
     let source = Source::new(text);
     let input = Input::of_one(&source, checker);
     let mut results = Results { resources: Vec::new(), problems: Vec::new() };
@@ -90,7 +116,7 @@ fn each_resource<T: Serialize>(
             Err(problem) => results.problems.push(problem),
         }
     }
-    to_js(&results)
+    results
 }
 
 /// An editor underlines a range, so findings get their ends too.

@@ -75,12 +75,46 @@ export interface Report extends Identity {
   findings: Finding[];
   /** What admission would change, under the `mutate` setting. */
   defaults?: AppliedFix[];
+  /** What else an upgrade changes. */
+  preview?: Preview;
   /** How many values were not checked, because Flux is yet to fill them in. */
   passedOver?: number;
   /** No rule covers the API version, or the whole `spec` is unknown. */
   notJudged?: true;
   /** A workload mounts a config file that is not in the text, or is in a Secret. */
   configUnseen?: true;
+}
+
+export interface Preview {
+  title: string;
+  /** The releases to go through, if there is no rolling upgrade straight to the last. */
+  stops: string[];
+  notes: string[];
+  /** The broker's defaults that change, for what the manifest uses and does not set. */
+  defaults: { key: string; from: string; to: string }[];
+  /** The listeners and Service ports that change. Null means that one is not there. */
+  ports: { name: string; from: string | null; to: string | null }[];
+}
+
+export type ApiVersion = "v2beta1" | "v2" | "v3beta1";
+
+export interface Migration extends Identity {
+  changes: { field: string; summary: string }[];
+  /** What could not be carried over. */
+  losses: { field: string; message: string; help: string }[];
+  /** What will be different, though no field says so. */
+  notes: string[];
+  /** What to do in the cluster, in order. */
+  steps: string[];
+}
+
+export interface Migrated {
+  /** The whole text, which stays as it was if there is any problem. */
+  text: string;
+  resources: Migration[];
+  problems: Problem[];
+  /** What `check` says of the new text, under the operator that serves it. */
+  checked: Report[];
 }
 
 export interface Fixed {

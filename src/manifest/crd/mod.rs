@@ -15,7 +15,7 @@ use serde_json::Value;
 use crate::report::{Field, Finding, Fingerprint};
 use crate::settings::Settings;
 
-pub(crate) use emqx4::{REBUILD_EMQX_4, is_for_emqx_4};
+pub(crate) use emqx4::{REBUILD_EMQX_4, is_for_emqx_4, unserved_emqx_4};
 pub(crate) use served::is_ours;
 
 /// What checking a resource's fields found.

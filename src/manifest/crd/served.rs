@@ -143,6 +143,13 @@ fn unserved(
         [] => say!("remove the resource: this operator has no kind {}", kind),
         _ => say!("write it as {}", Shown::listed(offered, "or")),
     };
+    let written_api = api_version.rsplit('/').next().and_then(ApiVersion::parse).filter(|_| kind == KINDS[0]);
+    let help = match written_api.zip(operator.and_then(Operator::newest_api)) {
+        Some((from, to)) if from < to => {
+            say!("run `emqx-policy migrate --to {}`, since a new `apiVersion` alone loses settings", to)
+        }
+        _ => help,
+    };
     let help = served_by
         .map_or(help.clone(), |releases| say!("{}; operators {} serve this version", help, releases));
     let severity = if is_proven { Severity::Error } else { Severity::Warning };

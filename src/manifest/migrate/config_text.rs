@@ -3,9 +3,9 @@
 use super::Outcome;
 use super::plan::Refusal;
 use crate::broker::Broker;
-use crate::hocon::{Dialect, Node, Options, Route, Segment, Transcript, Value};
+use crate::hocon::{Dialect, Error, Node, Options, Route, Segment, Transcript, Value};
 use crate::kubernetes::Reading;
-use crate::manifest::Checker;
+use crate::manifest::{Checker, lines};
 use crate::report::secrecy::is_sensitive_name;
 use crate::report::{Span, say};
 use crate::resource::Emqx;
@@ -44,7 +44,7 @@ impl ConfigText {
         })
     }
 
-    pub(super) fn read(text: String, options: Options) -> Result<Self, crate::hocon::Error> {
+    pub(super) fn read(text: String, options: Options) -> Result<Self, Error> {
         Ok(Self { read: Transcript::of(&text, options)?, text, options })
     }
 
@@ -59,8 +59,7 @@ impl ConfigText {
 }
 
 fn is_near_variable(text: &str, error: Span) -> bool {
-    use crate::manifest::lines::{end, start};
-    Span::new(start(text, error.start()), end(text, error.start())).of(text).contains("${")
+    Span::new(lines::start(text, error.start()), lines::end(text, error.start())).of(text).contains("${")
 }
 
 /// Refuses a config that cannot be read, and keeps the secrets in the resource out of a diff.
@@ -75,6 +74,10 @@ pub(super) fn check(emqx: &Emqx, checker: &Checker, outcome: &mut Outcome) -> Re
                 Value::Integer(number) => hide(&number.to_string()),
                 _ => {}
             }
+            // An unquoted password falls apart into further settings and comments, which get lines of their own.
+            let rest = node.value_span().and_then(|span| config.text.get(span.end()..)).unwrap_or_default();
+            let tail = rest.split(|it: char| it.is_whitespace() || it == '"').next().unwrap_or_default();
+            tail.split(|it: char| !it.is_alphanumeric()).for_each(&mut hide);
         }
         true
     });

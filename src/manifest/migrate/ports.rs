@@ -8,7 +8,7 @@ use super::plan::Plan;
 use super::templates;
 use crate::deployment::{Cluster, Reuse};
 use crate::kubernetes::{Context, Part};
-use crate::operator::{DASHBOARD, DASHBOARD_HTTPS};
+use crate::operator::{DASHBOARD, DASHBOARD_HTTPS, DashboardPort};
 use crate::report::{Shown, say};
 use crate::resource::{Role, ServiceKind, Template};
 
@@ -64,7 +64,7 @@ fn rename_container_port<'a>(
 
 /// In v3beta1 the dashboard's container ports follow the config, and a template may not have them.
 pub(super) fn leave_the_dashboard(cluster: &Cluster, template: &Template, plan: &mut Plan) {
-    let renamed = |port: &crate::operator::DashboardPort| {
+    let renamed = |port: &DashboardPort| {
         rename_container_port(cluster, template, port.number?, port.name, plan).map(|port| port.field)
     };
     let renamed: Vec<_> = cluster.dashboard_ports.iter().filter_map(renamed).collect();

@@ -7,7 +7,7 @@ use super::{Journey, Outcome, Writer};
 use crate::kubernetes::Part;
 use crate::manifest::crd;
 use crate::report::Field;
-use crate::resource::{ApiVersion, EMQX, GROUP};
+use crate::resource::{ApiVersion, GROUP};
 
 pub(super) fn carry(
     journey: Journey,
@@ -27,7 +27,7 @@ pub(super) fn carry(
     }
     let mut plan = Plan::new(journey, journey.goal, object, outcome);
     if kind.is_set() {
-        plan.remove(&kind.field, crate::report::say!("the instance is always an {}", EMQX.0));
+        plan.remove(&kind.field, "the instance is always an EMQX");
     }
     for threshold in
         ["relConnThreshold", "relSessThreshold"].map(|key| spec.get("rebalanceStrategy").get(key))

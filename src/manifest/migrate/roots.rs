@@ -8,8 +8,10 @@ use super::plan::{Plan, Refusal};
 use crate::broker::{self, Builds};
 use crate::deployment::Cluster;
 use crate::hocon::{GapKind, Node, Object, Value};
+use crate::kubernetes::substituted_names;
 use crate::manifest::edit::Annotated;
-use crate::report::{Field, LineIndex, Shown, Span, say};
+use crate::report::secrecy::is_plain_path;
+use crate::report::{Field, Shown, Span, say};
 
 const COOKIE: [&str; 2] = ["node", "cookie"];
 
@@ -39,17 +41,10 @@ pub(super) fn plan(cluster: &Cluster, plan: &mut Plan) -> Result<(), Refusal> {
     let Tidier { mut omissions, doubts, .. } = tidier;
     if let Some(first) = omissions.first().filter(|_| !takes_comments) {
         let message = say!("{}, and JSON has no comments in which to keep it", first.message);
-        let refusal = Refusal::new(&part.field, message, "remove that statement, or write the file as YAML");
-        return Err(Refusal { inside: Some(first.statement), ..refusal });
+        return Err(Refusal::new(&part.field, message, "remove that statement, or write the file as YAML"));
     }
 
-    let lines = LineIndex::new(&config.text);
-    let subject = |key: &str, at: Span| match Shown::stray_key(key, &config.text, Some(at))
-        .filter(|it| !it.is_empty())
-    {
-        Some(key) => say!("`{}` in line {} of the text", key, lines.position(at.start()).0),
-        None => say!("line {} of the text", lines.position(at.start()).0),
-    };
+    let subject = |key: &str, statement: Span| subject(&config.text, key, statement);
     let mut passages: BTreeMap<usize, Passage> = BTreeMap::new();
     for &span in &config.read.comments {
         passages.insert(
@@ -72,6 +67,28 @@ pub(super) fn plan(cluster: &Cluster, plan: &mut Plan) -> Result<(), Refusal> {
     let tree = annotate(&config, &root, passages.into_values());
     notes(&config, &tree, plan);
     plan.replace(&part, "roots", tree)
+}
+
+/// Names a statement by its key, its variable or its file, as far as those cannot be a part of a secret.
+fn subject(text: &str, key: &str, statement: Span) -> Shown {
+    let written = statement.of(text);
+    let file = written.strip_prefix("include").and_then(|rest| rest.split('"').nth(1));
+    let variable = written.find("${").zip(substituted_names(written).next()).filter(|_| file.is_none());
+    let variable = variable.and_then(|(at, name)| {
+        let at = statement.start() + at;
+        // A default may follow the name.
+        let mut name =
+            name.trim_start_matches('?').split(|it: char| !it.is_ascii_alphanumeric() && !"_.-".contains(it));
+        Shown::stray_key(name.next()?, text, Some(Span::new(at, at)))
+    });
+    let key = Shown::stray_key(key, text, Some(statement)).filter(|key| !key.is_empty());
+    match (key, variable, file.filter(|file| is_plain_path(file))) {
+        (Some(key), Some(variable), _) => say!("`{}`, which uses `{}`", key, variable),
+        (Some(key), None, _) => say!("`{}`", key),
+        (None, Some(variable), _) => say!("the statement that uses `{}`", variable),
+        (None, None, Some(file)) => say!("the file `{}`", Shown::name(file)),
+        (None, None, None) => "a statement".into(),
+    }
 }
 
 fn beside(data: &Field) -> Field {

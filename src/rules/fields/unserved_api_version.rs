@@ -11,6 +11,10 @@ rule! {
     /// | EMQX | v3beta1 | 3.0 |
     /// | Rebalance | v1beta4 | 2.1.3 to 2.2 |
     /// | Rebalance | v2beta1 | 2.2 and 2.3 |
+    /// | EmqxBroker, EmqxEnterprise, EmqxPlugin | any | up to 2.2 |
+    ///
+    /// `emqx-policy migrate` carries an EMQX to a later API version. Nothing converts the three kinds for EMQX 4, which
+    /// are otherwise passed over.
     ///
     /// An API version that may be newer than this policy is a warning, and its resource is not checked.
     ///

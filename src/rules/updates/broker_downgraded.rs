@@ -1,4 +1,4 @@
-use crate::deployment::Cluster;
+use crate::deployment::Deployment;
 use crate::report::{Certainty, Finding, say};
 use crate::rules::{Check, Rule};
 
@@ -25,11 +25,11 @@ rule! {
     /// spec:
     ///   image: emqx/emqx:5.8.9
     /// ```
-    Rule::new("broker-downgraded", Check::Change(check))
+    Rule::new("broker-downgraded", Check::Upgrade(check))
 }
 
-fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
-    let (before, after) = (old.broker(), new.broker());
+fn check(old: &Deployment, new: &Deployment, findings: &mut Vec<Finding>) {
+    let (before, after) = (&old.broker, &new.broker);
     let is_older = after.candidates().last < before.candidates().first;
     let loses_enterprise =
         before.is_open_source() == Certainty::Never && after.is_open_source() == Certainty::Always;
@@ -40,7 +40,7 @@ fn check(old: &Cluster, new: &Cluster, findings: &mut Vec<Finding>) {
             after
         );
         findings.push(Finding::warning(
-            &new.emqx.image.field,
+            &new.image.field,
             message,
             "unless this undoes a failed upgrade, export the data and start a new cluster",
         ));

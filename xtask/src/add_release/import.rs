@@ -37,21 +37,38 @@ const UNLISTED_READERS: [(&str, &str, &str); 2] = [
     ("ds_schema:db_group", "write_buffer_size", "ds_schema:to_size_limit"),
 ];
 
-pub fn read(text: &str) -> Result<(Build, Rows)> {
+/// A longer default is a list of ciphers, a template or the like.
+const LONGEST_DEFAULT: usize = 120;
+
+/// The build, its rows of `schema.txt`, and those of `defaults.txt`.
+pub fn read(text: &str) -> Result<(Build, [Rows; 2])> {
     let mut file: File = serde_json::from_str(text)?;
     for (name, key, reader) in UNLISTED_READERS {
         let fields = file.structs.get_mut(name).into_iter().flat_map(|it| &mut it.fields);
         fields.filter(|field| field.name == key).for_each(|field| field.converter = Some(reader.into()));
     }
     let structs = file.structs.iter().map(|(name, it)| (name.as_str(), &it.fields));
-    let mut rows = Rows::new();
+    let (mut rows, mut defaults) = (Rows::new(), Rows::new());
     for (name, fields) in structs.chain([(ROOTS, &file.roots)]) {
         let row =
             |field: &Field| file.row(field).with_context(|| format!("struct {name}, key {}", field.name));
         rows.insert(name.to_owned(), fields.iter().map(row).collect::<Result<_>>()?);
+        defaults.insert(name.to_owned(), fields.iter().filter_map(default_row).collect());
     }
+    defaults.retain(|_, rows| !rows.is_empty());
     let source = format!("{} {}", file.tag, file.commit);
-    Ok((Build { number: facts::version_number(&file.version)?, edition: file.edition, source }, rows))
+    Ok((
+        Build { number: facts::version_number(&file.version)?, edition: file.edition, source },
+        [rows, defaults],
+    ))
+}
+
+fn default_row(field: &Field) -> Option<Row> {
+    // One holds the time at which the facts were exported.
+    let is_fact = !field.deprecated && field.name != "crash_dump_file";
+    let json = field.default.as_ref().filter(|_| is_fact)?.to_string().replace(' ', "\\u0020");
+    let is_kept = json.len() <= LONGEST_DEFAULT && json != "{}" && !json.contains("<built-in>");
+    is_kept.then(|| Row { names: field.name.clone(), type_text: json, presence: String::new() })
 }
 
 /// A name that cannot be mistaken for the notation around it.

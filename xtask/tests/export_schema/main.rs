@@ -120,6 +120,7 @@ fn the_facts_become_rows_of_the_tables() {
 
     release.write("tables/builds.txt", "");
     release.write("tables/schema.txt", "");
+    release.write("tables/defaults.txt", "");
     succeeds(release.xtask(&["add-release", "facts.json", "--data", "tables"]));
     let table = fs::read_to_string(release.path("tables/schema.txt")).unwrap();
     assert!(table.ends_with(ROWS), "{table}");
