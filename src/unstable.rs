@@ -22,7 +22,7 @@ pub use catalogue::{RuleEntry, fix, rule_entries};
 mod catalogue;
 
 #[cfg(feature = "manifest")]
-pub use files::{check_file, fix_file};
+pub use files::{check_file, effective_config, fix_file, migrate_file};
 
 #[cfg(feature = "manifest")]
 mod files;

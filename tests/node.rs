@@ -2,7 +2,7 @@
 
 #![cfg(all(target_arch = "wasm32", feature = "js"))]
 
-use emqx_policy::unstable::js::{check, fix, rules, show};
+use emqx_policy::unstable::js::{check, fix, migrate, rules, show};
 use serde_json::{Value, json};
 use wasm_bindgen::{JsError, JsValue};
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -44,6 +44,21 @@ fn a_broken_document_is_a_problem_and_the_others_are_judged() {
         (&results["resources"][0]["allowed"], &results["problems"][0]["line"]),
         (&json!(true), &json!(8))
     );
+}
+
+#[wasm_bindgen_test]
+fn migrate_gives_the_text_the_losses_and_the_check_of_the_result() {
+    let to = |api: &str| {
+        let text = format!("{HEAD}  config: {{data: mqtt.max_inflight = 5}}\n");
+        settle(migrate(text.into(), api.into(), JsValue::UNDEFINED))
+    };
+    let migrated = to("v3beta1").unwrap();
+    assert!(
+        migrated["text"].as_str().unwrap().contains("    roots:\n      mqtt:\n        max_inflight: 5\n")
+    );
+    assert_eq!(migrated["resources"][0]["losses"][0]["field"], "spec.coreTemplate");
+    assert_eq!(migrated["checked"][0]["findings"][0]["rule"], "broker-unsupported");
+    assert!(to("v1").unwrap_err().contains("`to`"));
 }
 
 #[wasm_bindgen_test]

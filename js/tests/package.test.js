@@ -51,9 +51,10 @@ test("the entry point for browsers works once it is given the module", () => {
 
 test("the types accept right use and refuse wrong use", () => {
   const script = `
-    import { check, fix, type Finding } from "emqx-policy";
+    import { check, fix, migrate, type Finding } from "emqx-policy";
     export const findings: Finding[] = check("").resources.flatMap((resource) => resource.findings);
     export const text: string = fix("", { settings: { rules: { "unknown-field": "off" } } }).text;
+    export const steps: string[] = migrate("", "v3beta1", { flux: true }).resources.flatMap((it) => it.steps);
     // @ts-expect-error
     check("", { operatorVersion: "2.2.29" });`;
   writeFileSync(join(project, "typed.ts"), script);

@@ -8,12 +8,16 @@ mod fix;
 mod hooks;
 mod incidents;
 mod input;
+mod migrate;
+mod migrations;
 mod options;
 mod output;
 mod patches;
+mod previews;
 mod rendering;
 mod show;
 mod silence;
+mod upgrading;
 mod upstream;
 mod workloads;
 

@@ -42,3 +42,15 @@ fn every_fix_can_be_written_and_leaves_nothing_to_fix() {
         }
     }
 }
+
+#[test]
+#[cfg_attr(not(has_upstream), ignore = "EMQX_POLICY_UPSTREAM is not set")]
+fn working_manifests_reach_the_last_api_version_with_their_comments() {
+    for (name, text, _) in corpus().into_iter().filter(|(.., note)| note.is_empty()) {
+        let migrated = piped("migrate - --write --to v3beta1", &text);
+        assert_ne!(migrated.code, 2, "{name}: {}", migrated.stderr);
+        assert!(!migrated.stderr.contains("[unknown-field]"), "{name}: {}", migrated.stderr);
+        let mut comments = text.lines().map(str::trim).filter(|line| line.starts_with('#'));
+        assert_eq!(comments.find(|comment| !migrated.stdout.contains(comment)), None, "{name}");
+    }
+}

@@ -13,6 +13,7 @@ mod kubewarden;
 mod lookups;
 mod manifests;
 mod manual;
+mod migration;
 mod pods;
 mod predicted_services;
 mod registry;
@@ -84,6 +85,8 @@ fn main() -> ExitCode {
         tools::scratch,
         manual::SCENARIOS,
     );
+    suite.add("migration-2.2", &[upstream], Cluster::start, migration::TO_2_2);
+    suite.add("migration-2.3", &[upstream], Cluster::start, migration::TO_2_3);
     suite.add("opa", &[], tools::scratch, rego::SCENARIOS);
     suite.add("registry", &[], registry::Registry::start, registry::SCENARIOS);
     suite.add("kwctl", &[Need::Program("kwctl")], registry::Registry::start, kubewarden::KWCTL);

@@ -10,6 +10,8 @@ mod harmless_edits;
 mod inputs;
 mod invariants;
 mod key_order;
+#[cfg(feature = "manifest")]
+mod migration;
 mod regressions;
 mod secrets;
 #[cfg(feature = "cli")]

@@ -13,7 +13,7 @@ use crate::invariants::Releases;
 use crate::secrets::{CONFIGS, GUARDRAILS, MARK, VARIABLES, secret};
 
 /// `fix --write` comes last, since it changes the file.
-const ON_MANIFESTS: [&str; 11] = [
+const ON_MANIFESTS: [&str; 13] = [
     "check new.yaml",
     "check new.yaml --format json",
     "check new.yaml --format sarif",
@@ -23,6 +23,8 @@ const ON_MANIFESTS: [&str; 11] = [
     "check new.yaml --upgrade-broker 6.2.2 --upgrade-operator 2.3.0",
     "show new.yaml",
     "show new.yaml --format json",
+    "migrate new.yaml --to v3beta1",
+    "migrate new.yaml --to v3beta1 --flux",
     "fix new.yaml",
     "fix new.yaml --write",
 ];

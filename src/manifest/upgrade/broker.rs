@@ -66,7 +66,7 @@ pub(super) fn describe(old: &Deployment, new: &Deployment, preview: &mut Preview
             .notes
             .push(say!("{} stands for several releases, and only what holds for all of them is told", to));
     }
-    if from.releases.is_some() {
+    if from.releases.is_some() && from.is_in(releases::EMQX_4) == Certainty::Never {
         defaults(old, new, preview);
     }
     beyond_the_tables(new)
@@ -92,15 +92,20 @@ fn stops(from: &Broker, to: &Broker) -> Vec<Shown> {
 }
 
 fn way(old: &Deployment, new: &Deployment, stops: &[Shown]) -> Vec<Shown> {
-    let is_listed = new.broker.is_in(previews::HAS_RELEASE_NOTES) == Certainty::Always
-        && broker::is_step(&old.broker, &new.broker, releases::LEAVES_QUEUES_CLOSED) == Certainty::Never;
+    let (from, to) = (&old.broker, &new.broker);
+    let obstacles = [releases::LOSES_ROUTING_TABLE, releases::SKIPS_5_8, releases::LEAVES_QUEUES_CLOSED];
+    let is_listed = [from, to].iter().all(|it| it.is_in(previews::HAS_RELEASE_NOTES) == Certainty::Always)
+        && obstacles.into_iter().all(|step| broker::is_step(from, to, step) == Certainty::Never);
     let way = match stops {
-        [] if is_listed => Some("the vendor supports this step as a rolling upgrade".into()),
-        [] => None,
-        _ => Some("there is no rolling upgrade straight to this release".into()),
+        [] if from.is_in(releases::EMQX_4) == Certainty::Always => {
+            "no upgrade leads from EMQX 4, so this needs a new cluster"
+        }
+        [] if is_listed => "the vendor supports this step as a rolling upgrade",
+        [] => "it is not known whether this step can be rolled",
+        _ => "there is no rolling upgrade straight to this release",
     };
     let config = "do not change the config in the same step, except for the licence, since the old nodes would get it too";
-    way.into_iter().chain([config.into()]).collect()
+    vec![way.into(), config.into()]
 }
 
 /// A patch release can be younger than the first releases of the next series.
@@ -148,8 +153,9 @@ fn beyond_the_tables(new: &Deployment) -> Option<Finding> {
         _ => "".into(),
     };
     let message = say!(
-        "{} is beyond the tables, so the config was checked against EMQX {} instead{}",
+        "{} {} beyond the tables, so the config was checked against EMQX {} instead{}",
         new.broker,
+        if new.broker.candidates().only().is_some() { "is" } else { "may be" },
         tables.nearest().version(),
         notes
     );

@@ -20,6 +20,7 @@ rule! {
     /// | 5 | 6 | Durable sessions, if they are on, are lost with their messages |
     /// | 6.1.0 | 6.2.0 | The new cores do not open the databases of the message queues, and the roll-out stalls |
     /// | before 6.3 | 6.3.0 | The old pods refuse the operator's API key, and the roll-out can stall |
+    /// | before 6.3 | 6.3 and later | Several defaults change. This is reported until `mqtt.strict_mode` is written out |
     /// | before 6.3 | 6.3 and later | The ExProto gateway and the GCP device authenticator are removed |
     /// | earlier | 6.0.4 and later 6.0, 6.3 and later | An OpenTelemetry endpoint needs a scheme and a port |
     /// | earlier | 6.1.5 and later 6.1, 6.3.1 and later | SQL templates for MySQL, ClickHouse, TDengine and SQL Server may not have comments |
@@ -32,121 +33,139 @@ rule! {
     /// ```yaml
     /// spec:
     ///   image: emqx/emqx:6.2.2
-    ///   config: {data: license.key = evaluation}
+    ///   config: {data: "license.key = evaluation, mqtt.strict_mode = false"}
     /// ---
     /// spec:
     ///   image: emqx/emqx:6.3.0
-    ///   config: {data: license.key = evaluation}
+    ///   config: {data: "license.key = evaluation, mqtt.strict_mode = false"}
     /// ```
     ///
     /// ## Good
     /// ```yaml
     /// spec:
     ///   image: emqx/emqx:6.2.2
-    ///   config: {data: license.key = evaluation}
+    ///   config: {data: "license.key = evaluation, mqtt.strict_mode = false"}
     /// ---
     /// spec:
     ///   image: emqx/emqx:6.3.1
-    ///   config: {data: license.key = evaluation}
+    ///   config: {data: "license.key = evaluation, mqtt.strict_mode = false"}
     /// ```
     Rule::new("upgrade-hazard", Check::Upgrade(check))
 }
 
 struct Hazard {
     steps: &'static [Upgrade],
-    /// Whether a config has what the step stumbles over.
-    is_in: Option<fn(&Node) -> bool>,
+    needs: Need,
     outcome: &'static str,
     help: &'static str,
 }
 
-const HAZARDS: [Hazard; 13] = [
+/// What a deployment must have for the step to stumble.
+enum Need {
+    Nothing,
+    Operator,
+    Setting(fn(&Node) -> bool),
+    /// A setting before the update. What it has stored is lost even if the update turns it off.
+    Stored(fn(&Node) -> bool),
+}
+
+const HAZARDS: [Hazard; 14] = [
     Hazard {
         steps: &[releases::LOSES_OLD_LIMITERS],
-        is_in: Some(has_limiter),
+        needs: Need::Setting(has_limiter),
         outcome: "the old `limiter` settings are in the way",
         help: "remove them first",
     },
     Hazard {
         steps: &[releases::LOSES_ROUTING_TABLE],
-        is_in: None,
+        needs: Need::Nothing,
         outcome: "old and new nodes cannot run together",
         help: "upgrade to 5.9 first, and then stop all nodes at once",
     },
     Hazard {
         steps: &[releases::LOSES_ROUTING_SCHEMA],
-        is_in: Some(|config| config.at("broker.routing.storage_schema").is_some()),
+        needs: Need::Setting(|config| config.at("broker.routing.storage_schema").is_some()),
         outcome: "`broker.routing.storage_schema` must go",
         help: "remove it on 5.9, and then stop all nodes at once",
     },
     Hazard {
         steps: &[releases::ROLLS_WITH_LIMITS],
-        is_in: None,
+        needs: Need::Nothing,
         outcome: "the rolling upgrade has limits",
         help: "read the release notes",
     },
     Hazard {
         steps: &[releases::SKIPS_5_8],
-        is_in: None,
+        needs: Need::Nothing,
         outcome: "no rolling upgrade is supported",
         help: "upgrade to 5.8, 5.9 or 5.10 first",
     },
     Hazard {
         steps: &releases::LOSES_TELEMETRY_HEADERS,
-        is_in: Some(|config| config.at("opentelemetry.exporter.headers").is_some()),
+        needs: Need::Setting(|config| config.at("opentelemetry.exporter.headers").is_some()),
         outcome: "the OpenTelemetry `headers` are not known",
         help: "go to 5.9.1 or 5.10.1, or drop them",
     },
     Hazard {
         steps: &[releases::LOSES_DURABLE_SESSIONS],
-        is_in: Some(|config| enabling_switch(config).is_some()),
+        needs: Need::Stored(|config| enabling_switch(config).is_some()),
         outcome: "what `durable_sessions` has stored is lost",
         help: "plan for clients to start new sessions, or make a new cluster",
     },
     Hazard {
         steps: &[releases::LEAVES_QUEUES_CLOSED],
-        is_in: None,
+        needs: Need::Nothing,
         outcome: "the new cores do not open the databases of the message queues, and the roll-out stalls",
         help: "choose a later patch release",
     },
     Hazard {
         steps: &[releases::REHASHES_API_KEYS],
-        is_in: None,
+        needs: Need::Operator,
         outcome: "the old pods refuse the operator's API key, and the roll-out can stall",
         help: "upgrade to 6.3.1 or later instead",
     },
     Hazard {
         steps: &[releases::REACHES_6_3],
-        is_in: Some(|config| config.at("gateway.exproto").is_some()),
+        needs: Need::Setting(|config| config.at("mqtt.strict_mode").is_none()),
+        outcome: "defaults change, and `mqtt.strict_mode` turns on",
+        help: "write out those to keep; `emqx-policy check --upgrade-broker` lists them",
+    },
+    Hazard {
+        steps: &[releases::REACHES_6_3],
+        needs: Need::Setting(|config| config.at("gateway.exproto").is_some()),
         outcome: "the ExProto gateway is removed",
         help: "remove it first",
     },
     Hazard {
         steps: &[releases::REACHES_6_3],
-        is_in: Some(has_gcp_authenticator),
+        needs: Need::Setting(has_gcp_authenticator),
         outcome: "the `gcp_device` authenticator is removed",
         help: "remove it first",
     },
     Hazard {
         steps: &releases::CHECKS_TELEMETRY_ENDPOINT,
-        is_in: Some(has_short_endpoint),
+        needs: Need::Setting(has_short_endpoint),
         outcome: "the OpenTelemetry `endpoint` needs a scheme and a port",
         help: "write both",
     },
     Hazard {
         steps: &releases::PARSES_SQL_TEMPLATES,
-        is_in: Some(|config| broker::sql_templates(config).any(has_comment)),
+        needs: Need::Setting(|config| broker::sql_templates(config).any(has_comment)),
         outcome: "an action's SQL template may not have a comment",
         help: "remove it first",
     },
 ];
 
 fn check(old: &Deployment, new: &Deployment, findings: &mut Vec<Finding>) {
-    for Hazard { steps, is_in, outcome, help } in &HAZARDS {
+    for Hazard { steps, needs, outcome, help } in &HAZARDS {
         let is_step = |&step: &Upgrade| broker::is_step(&old.broker, &new.broker, step) == Certainty::Always;
-        // What is stored is lost even if the same update turns it off.
-        let judged = if *steps == [releases::LOSES_DURABLE_SESSIONS] { old } else { new };
-        if steps.iter().any(is_step) && is_in.is_none_or(|is_in| judged.cores().config().is_some_and(is_in)) {
+        let is_met = || match *needs {
+            Need::Nothing => true,
+            Need::Operator => new.cores().node.operator().is_some(),
+            Need::Setting(is_in) => new.cores().config().is_some_and(is_in),
+            Need::Stored(is_in) => old.cores().config().is_some_and(is_in),
+        };
+        if steps.iter().any(is_step) && is_met() {
             let message = say!("in an upgrade from {} to {}, {}", old.broker, new.broker, outcome);
             findings.push(Finding::warning(&new.image.field, message, *help).about_fault(outcome));
         }
