@@ -62,3 +62,15 @@ pub(crate) fn list_by_index<'o>(
     let is_list = || types_at(path, builds).iter().any(|(of, _)| matches!(of.shape(), Type::Array(_)));
     super::check::indexed_elements(object).filter(|elements| !elements.is_empty() && is_list())
 }
+
+/// Whether the path ends at a key that no build has, in a block that takes only known keys.
+#[cfg(feature = "manifest")]
+pub(crate) fn is_unknown_key(path: &[String]) -> bool {
+    let Some((key, parent)) = path.split_last() else { return false };
+    let around = types_at(parent, Builds::ALL);
+    let lacks_it = |(of, _): &(TypeId, Builds)| match of.shape() {
+        Type::Struct(fields) => !fields.has(key, Builds::ALL),
+        _ => false,
+    };
+    !around.is_empty() && around.iter().all(lacks_it)
+}

@@ -46,6 +46,6 @@ pub(crate) use image::{Broker, Reference};
 pub(crate) use listeners::{LONGEST_NAME, Listener, ListenerGroup, bare_gateways, tombstones};
 pub(crate) use lookup::{builds_with, holds_text};
 #[cfg(feature = "manifest")]
-pub(crate) use lookup::{holds_float, list_by_index};
+pub(crate) use lookup::{holds_float, is_unknown_key, list_by_index};
 pub(crate) use suggest::{Suggestion, choice, is_flattened_path, successor, suggest};
 pub(crate) use upgrade::{is_step, sql_templates};

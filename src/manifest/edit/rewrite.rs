@@ -71,8 +71,13 @@ fn make(text: &str, field: &Field, rewrite: &Rewrite) -> Option<String> {
         }),
         Rewrite::Replace(key, value) => {
             let (parent, _) = field.split_last()?;
-            let text = edit(&released()?, parent, &|page, _, trail| {
-                trail.end().map(|parent| unfolded(page, parent)).unwrap_or_default()
+            // Unfolding loses the anchors inside.
+            let text = edit(&released()?, parent, &|page, root, trail| {
+                trail.end().filter(is_folded).map(|_| release(page, root, trail)).unwrap_or_default()
+            })?;
+            let text = edit(&text, parent, &|page, _, trail| {
+                let unfolded = |it: Member| replace(page, it.node, it.key, &it.node.to_json());
+                trail.end().filter(is_folded).map(unfolded).unwrap_or_default()
             })?;
             edit(&text, field, &|page, _, trail| replaced(page, trail, key, value))
         }
@@ -115,14 +120,11 @@ fn moved(page: &Page, member: Member, keys: &[&str]) -> Vec<Splice> {
     splices
 }
 
-/// Writes a mapping in brackets, or an alias of one, as a block.
-fn unfolded(page: &Page, member: Member) -> Vec<Splice> {
-    match (member.layout, &member.node.kind) {
-        (Layout::Block, Kind::Mapping(_, Layout::Flow) | Kind::Alias(_)) if member.key.is_some() => {
-            replace(page, member.node, member.key, &member.node.to_json())
-        }
-        _ => Vec::new(),
-    }
+/// Whether it is an entry of a block, and holds a mapping in brackets or an alias.
+fn is_folded(member: &Member) -> bool {
+    member.layout == Layout::Block
+        && member.key.is_some()
+        && matches!(member.node.kind, Kind::Mapping(_, Layout::Flow) | Kind::Alias(_))
 }
 
 fn replaced(page: &Page, trail: &Trail, key: &str, value: &Annotated) -> Vec<Splice> {

@@ -47,6 +47,20 @@ fn items_are_inserted_where_they_belong() {
 }
 
 #[test]
+fn a_field_moves_with_its_style_and_its_comments() {
+    let moved = |before: &str, after: &str| {
+        let rewrites = [(crate::report::Field::at("s.a"), Rewrite::Move(&["b", "c"]))];
+        assert_eq!(rewrite(before, &rewrites, &value_of(after)).as_deref(), Some(after));
+    };
+    moved(
+        "s:\n  a: >2 # one\n     x\n\n    y\n  z: 1\n",
+        "s:\n  b:\n    c: >2 # one\n       x\n\n      y\n  z: 1\n",
+    );
+    moved("s: {a: 'x', z: 1} # one\n", "s: {b: {c: 'x'}, z: 1} # one\n");
+    moved("{\"s\": {\"a\": [1]}}", "{\"s\": {\"b\": {\"c\": [1]}}}");
+}
+
+#[test]
 fn a_string_is_edited_by_the_line_in_its_own_style() {
     becomes(
         "k: | # config\n    a = 1,\n  \n    b {\n      c = 2\n    }\nz: 1\n",

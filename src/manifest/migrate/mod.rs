@@ -162,12 +162,7 @@ impl Checker {
                     Ok(())
                 }
                 "Rebalance" if goal == ApiVersion::V3beta1 => {
-                    let reason = rebalance::retire(&mut outcome);
-                    let is_alone = objects.len() == 1 && !source.is_patch;
-                    text = is_alone
-                        .then(|| edit::comment_out_document(&text, &reason))
-                        .flatten()
-                        .unwrap_or(text);
+                    rebalance::retire(&mut text, objects.len() == 1 && !source.is_patch, &mut outcome);
                     Ok(())
                 }
                 "Rebalance" => rebalance::carry(journey, &resource.to_json(), &mut outcome, &mut write),
@@ -179,6 +174,8 @@ impl Checker {
             match done {
                 Ok(()) => into.resources.push(Migration { identity, outcome }),
                 Err(Refusal { field, inside, message, help }) => {
+                    // The next resource starts afresh, so that it is not blamed for this one.
+                    (whole, text) = (None, document.span.of(source.text).to_owned());
                     let at = Locator::new(source, resource.node).span(&field, inside, None).start();
                     into.problems.push(source.problem(
                         at,

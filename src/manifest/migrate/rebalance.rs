@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::plan::{Plan, Refusal};
-use super::{Journey, Outcome, Writer};
+use super::{Change, Journey, Outcome, Writer};
 use crate::kubernetes::Part;
-use crate::manifest::crd;
+use crate::manifest::{crd, edit};
 use crate::report::Field;
 use crate::resource::{ApiVersion, GROUP};
 
@@ -40,8 +40,13 @@ pub(super) fn carry(
     if wanted == *object { Ok(()) } else { write(rewrites, &wanted) }
 }
 
-/// Returns the reason as comment lines.
-pub(super) fn retire(outcome: &mut Outcome) -> Vec<String> {
+/// Makes a comment of its document, if it has one to itself.
+pub(super) fn retire(document: &mut String, is_alone: bool, outcome: &mut Outcome) {
+    let field = Field::at("kind");
     let help = "remove the resource, and run `emqx ctl rebalance start` on a core when you need it";
-    outcome.lose(&Field::at("kind"), "operator 3 has no kind `Rebalance`".into(), help.into())
+    let reason = outcome.lose(&field, "operator 3 has no kind `Rebalance`".into(), help.into());
+    if let Some(commented) = edit::comment_out_document(document, &reason).filter(|_| is_alone) {
+        *document = commented;
+        outcome.changes.push(Change { field, summary: "the whole resource is now a comment".into() });
+    }
 }

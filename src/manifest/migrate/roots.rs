@@ -31,6 +31,7 @@ pub(super) fn plan(cluster: &Cluster, plan: &mut Plan) -> Result<(), Refusal> {
     let config = ConfigText::of(&cluster.emqx, cluster.broker())?;
     let takes_comments = plan.journey.takes_comments;
     let mut tidier = Tidier {
+        text: &config.text,
         builds: cluster.cores().node.boot.tables.builds,
         keeps_cookie: !takes_comments,
         path: Vec::new(),
@@ -127,7 +128,8 @@ fn omission(kind: GapKind, statement: Span, key: &str) -> Omission {
 }
 
 /// Makes a tree that means the same after its way through YAML and JSON.
-struct Tidier {
+struct Tidier<'t> {
+    text: &'t str,
     builds: Builds,
     keeps_cookie: bool,
     path: Vec<String>,
@@ -136,7 +138,7 @@ struct Tidier {
     doubts: Vec<Omission>,
 }
 
-impl Tidier {
+impl Tidier<'_> {
     /// `None` if nothing is left of it.
     fn tidy(&mut self, node: &Node) -> Option<Node> {
         let here = |tidier: &Self, message, help| {
@@ -148,6 +150,16 @@ impl Tidier {
             let refused = here(self, "operator 3 refuses a cookie in the config", help);
             if self.keeps_cookie { &mut self.doubts } else { &mut self.omissions }.push(refused);
             return self.keeps_cookie.then(|| node.clone());
+        }
+        // Only the text shows where such a key stands. Messages about the tree would name it.
+        if Shown::stray_key("", self.text, node.key_span()).is_none() && broker::is_unknown_key(&self.path) {
+            let message = "it sets no known key, and may be the tail of an unquoted secret";
+            self.omissions.push(here(
+                self,
+                message,
+                "put the whole secret in quotes, or write this setting yourself",
+            ));
+            return None;
         }
         let value = match &node.value {
             Value::Unknown => {
