@@ -239,6 +239,9 @@ fn a_rebalance_is_carried_to_operator_2_3_and_no_further() {
         (0, old.replace("  instanceKind: EMQX\n", "").replace("\"2\"", "\"2.0\""))
     );
 
+    let run = piped("migrate - --write --to v2", old.replace("Kind: EMQX", "Kind: EmqxEnterprise"));
+    assert!(run.code == 1 && run.stdout.contains("\n  # instanceKind: EmqxEnterprise\n"), "{}", run.stdout);
+
     let run = piped("migrate - --write --to v3beta1", old);
     assert!(run.code == 1 && run.stderr.contains("no kind `Rebalance`"), "{}", run.stderr);
     assert!(

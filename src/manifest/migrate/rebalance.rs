@@ -20,13 +20,19 @@ pub(super) fn carry(
     }
     let spec = Part::root(object, journey.checker.reading()).get("spec");
     let kind = spec.get("instanceKind");
-    if object["apiVersion"] == format!("{GROUP}/v1beta4") || kind.json == "EmqxEnterprise" {
+    if object["apiVersion"] == format!("{GROUP}/v1beta4") {
         let message = "it is for EMQX 4, which operator 2.3 does not manage, so it is left as it is";
         outcome.lose(&spec.field, message.into(), crd::REBUILD_EMQX_4.into());
         return Ok(());
     }
     let mut plan = Plan::new(journey, journey.goal, object, outcome);
-    if kind.is_set() {
+    if kind.json == "EmqxEnterprise" {
+        plan.retire(
+            &kind,
+            "operator 2.3 does not manage EMQX 4, and looks for an EMQX of this name",
+            crd::REBUILD_EMQX_4,
+        );
+    } else if kind.is_set() {
         plan.remove(&kind.field, "the instance is always an EMQX");
     }
     for threshold in
