@@ -67,6 +67,8 @@ enum Need {
     Setting(fn(&Node) -> bool),
     /// A setting before the update. What it has stored is lost even if the update turns it off.
     Stored(fn(&Node) -> bool),
+    /// This key is left to its default. The mend is then in the config, and not in the image.
+    Default(&'static str),
 }
 
 const HAZARDS: [Hazard; 14] = [
@@ -126,7 +128,7 @@ const HAZARDS: [Hazard; 14] = [
     },
     Hazard {
         steps: &[releases::REACHES_6_3],
-        needs: Need::Setting(|config| config.at("mqtt.strict_mode").is_none()),
+        needs: Need::Default("mqtt.strict_mode"),
         outcome: "defaults change, and `mqtt.strict_mode` turns on",
         help: "write out those to keep; `emqx-policy check --upgrade-broker` lists them",
     },
@@ -163,11 +165,13 @@ fn check(old: &Deployment, new: &Deployment, findings: &mut Vec<Finding>) {
             Need::Nothing => true,
             Need::Operator => new.cores().node.operator().is_some(),
             Need::Setting(is_in) => new.cores().config().is_some_and(is_in),
+            Need::Default(key) => new.cores().config().is_some_and(|config| config.at(key).is_none()),
             Need::Stored(is_in) => old.cores().config().is_some_and(is_in),
         };
         if steps.iter().any(is_step) && is_met() {
             let message = say!("in an upgrade from {} to {}, {}", old.broker, new.broker, outcome);
-            findings.push(Finding::warning(&new.image.field, message, *help).about_fault(outcome));
+            let field = if let Need::Default(_) = needs { &new.config.field } else { &new.image.field };
+            findings.push(Finding::warning(field, message, *help).about_fault(outcome));
         }
     }
 }
