@@ -144,7 +144,7 @@ pub(crate) fn judge(subject: Subject, settings: &Settings, file_findings: FileFi
 }
 
 /// The findings for a broker that starts on a bare config file, from the same rules and at the same levels.
-#[cfg(feature = "cli")]
+#[cfg(feature = "manifest")]
 pub(crate) fn judge_node(node: &crate::deployment::BrokerNode, settings: &Settings) -> Vec<Finding> {
     let runner =
         Runner { settings, reading: Reading::File, context: Context::NONE, reuse: &Reuse::default() };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "manifest")]
 use crate::deployment::BrokerNode;
 use crate::deployment::{BrokerPods, Cluster, Deployment, Reuse};
 use crate::kubernetes::{Context, Reading};
@@ -31,7 +31,7 @@ pub(super) enum Model<'a> {
     #[cfg(feature = "manifest")]
     Workload(Box<Workload<'a>>),
     /// A config file by itself.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "manifest")]
     Node(&'a BrokerNode<'a>),
 }
 
@@ -94,7 +94,7 @@ impl<'a> Runner<'a> {
             }
             let first = findings.len();
             match (rule.check, before, model) {
-                #[cfg(feature = "cli")]
+                #[cfg(feature = "manifest")]
                 (Check::Node(check), _, Model::Node(node)) => check(node, &mut findings),
                 (Check::Node(check), ..) if let Some(new) = deployment => {
                     for_each_set(rule, new, &mut findings, &|pods, findings| check(&pods.node, findings))

@@ -64,6 +64,12 @@ impl Builds {
         Self(self.0.checked_ilog2().map_or(0, |bit| 1 << bit))
     }
 
+    /// Each build by itself.
+    #[cfg(feature = "manifest")]
+    pub(super) fn each(self) -> impl Iterator<Item = Self> {
+        (0..BUILDS.len()).map(|bit| Self(1 << bit)).filter(move |build| build.meets(self))
+    }
+
     /// The release of the newest build.
     pub(crate) fn version(self) -> Version {
         let newest = self.0.checked_ilog2().and_then(|bit| BUILDS.get(bit as usize));

@@ -47,7 +47,7 @@ fn wants_object(of: TypeId) -> bool {
     }
 }
 
-fn collect(of: TypeId, words: &mut Vec<&'static str>, forms: &mut Vec<Shown>) {
+pub(super) fn collect(of: TypeId, words: &mut Vec<&'static str>, forms: &mut Vec<Shown>) {
     let form = match of.shape() {
         Type::Enum(values) => return words.extend(values.iter()),
         Type::Union(members, _) => return members.iter().for_each(|member| collect(member, words, forms)),

@@ -34,6 +34,11 @@ pub(crate) fn variable_path(name: &str) -> Option<Vec<String>> {
     (!path.is_empty()).then_some(path)
 }
 
+/// The variable that stands for a path.
+pub(crate) fn variable_name(path: &[String]) -> String {
+    format!("EMQX_{}", path.join("__").to_ascii_uppercase())
+}
+
 /// No setting has so long a path. Each finding about a variable holds its name, so that must be bounded.
 const LONGEST_NAME: usize = 1024;
 

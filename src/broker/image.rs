@@ -32,7 +32,7 @@ const REPOSITORIES: [(&str, Edition); 3] = [
 
 impl Broker {
     /// A release that is stated outright, as for a bare config file.
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "manifest"))]
     pub(crate) fn stated(releases: Releases, edition: Option<Edition>) -> Self {
         Self::new(Some(releases), edition, true)
     }

@@ -14,6 +14,8 @@ mod env;
 mod fault;
 pub(crate) mod files;
 pub(crate) mod formats;
+#[cfg(feature = "manifest")]
+pub(crate) mod guide;
 mod image;
 mod listeners;
 mod lookup;
@@ -40,7 +42,7 @@ pub(crate) use config::{Config, Excuse};
 pub(crate) use defaults::{DefaultChange, changed_defaults, defaults_changed_in_6_3};
 pub(crate) use describe::remedy;
 pub(crate) use emqx4::emqx4_successor;
-pub(crate) use env::{Variable, variable_path};
+pub(crate) use env::{Variable, variable_name, variable_path};
 pub(crate) use fault::{Change, Conflict, Crash, Expected, Fault, FaultKind, LicenseFault};
 pub(crate) use image::{Broker, Reference};
 pub(crate) use listeners::{LONGEST_NAME, Listener, ListenerGroup, bare_gateways, tombstones};

@@ -10,6 +10,15 @@ pub(super) const HOST: &str = "EMQX_HOST";
 pub(crate) const FEATURES: &str = "EMQX_FEATURES";
 const DEFAULT_ADDRESS: &str = "EMQX_NODE__DEFAULT_LISTENER_ADDRESS";
 
+/// Those that stand for no setting, each with what it does.
+#[cfg(feature = "manifest")]
+pub(crate) const OWN_VARIABLES: [(&str, &str); 4] = [
+    (FEATURES, "the features that the broker starts, from EMQX 6.3"),
+    (HOST, "what follows the `@` in the node's name"),
+    ("EMQX_NAME", "what stands before the `@` in the node's name"),
+    (SECURITY_PROFILE, "`legacy` or `hardened`, from EMQX 6.2.1"),
+];
+
 /// The variable over which the script copies this one, whatever their order.
 pub(crate) fn copied_over(name: &str) -> Option<&'static str> {
     match name {

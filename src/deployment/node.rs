@@ -66,7 +66,7 @@ impl<'a> BrokerNode<'a> {
     }
 
     /// A broker that is started on a config file, with no Kubernetes involved.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "manifest")]
     pub(crate) fn bare(broker: Broker, config: Config, variables: Vec<Variable>) -> Self {
         let start = Start::new(&broker, config.root().cloned(), variables.into(), config.budget);
         Self::new(broker, Rc::new(config), &start, None)

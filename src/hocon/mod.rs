@@ -4,6 +4,8 @@
 
 mod advice;
 mod budget;
+#[cfg(feature = "manifest")]
+mod cursor;
 mod dialect;
 mod error;
 mod evaluate;
@@ -24,6 +26,8 @@ mod transcript;
 mod tree;
 
 pub(crate) use budget::Budget;
+#[cfg(feature = "manifest")]
+pub(crate) use cursor::Cursor;
 pub use dialect::{Dialect, Options, Route};
 pub use error::{Error, ErrorKind};
 pub use object::{Fields, Object};

@@ -55,6 +55,24 @@ pub(crate) struct Report {
     pub is_update: bool,
 }
 
+#[cfg(feature = "js")]
+impl Report {
+    /// For a bare config file.
+    pub(crate) fn of_config(findings: Vec<Finding>) -> Self {
+        Self {
+            identity: Identity { kind: "config file".into(), namespace: None, name: None },
+            is_patch: false,
+            allowed: findings.iter().all(|finding| finding.severity != Severity::Error),
+            findings,
+            defaults: Vec::new(),
+            preview: None,
+            unchecked: Unchecked::default(),
+            #[cfg(feature = "cli")]
+            is_update: false,
+        }
+    }
+}
+
 /// What no rule could look at.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Unchecked {

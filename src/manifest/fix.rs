@@ -105,6 +105,13 @@ impl Checker {
         }
     }
 
+    /// The text of a document with the fixes of one rule made, if it has any that can be written.
+    pub(super) fn fix_of_rule(&self, source: &Source, document: &Document, rule: &str) -> Option<String> {
+        let others: Vec<_> = crate::rules::all().map(|it| it.name).filter(|name| *name != rule).collect();
+        let Draft { fixes, text } = self.draft(source, document, &without(&self.settings, &others));
+        text.filter(|_| !fixes.is_empty())
+    }
+
     fn draft(&self, source: &Source, document: &Document, settings: &Settings) -> Draft {
         let (mut wanted, mut fixes) = (None, Vec::new());
         for resource in document.resources() {
@@ -170,7 +177,7 @@ fn without(settings: &Settings, rules: &[&'static str]) -> Settings {
 }
 
 /// The resource at these indices of nested lists.
-fn member<'v>(document: &'v mut Value, indices: &[usize]) -> Option<&'v mut Value> {
+pub(super) fn member<'v>(document: &'v mut Value, indices: &[usize]) -> Option<&'v mut Value> {
     indices.iter().try_fold(document, |list, &index| {
         if list.is_array() { list.get_mut(index) } else { list.get_mut("items")?.get_mut(index) }
     })

@@ -1,5 +1,6 @@
 //! Resources as files hold them: reading, checking, describing and fixing. The CLI and the Node package share it.
 
+pub(crate) mod assist;
 mod chart_values;
 mod check;
 mod consequences;

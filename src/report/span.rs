@@ -31,6 +31,12 @@ impl Span {
         Self { start: self.start, end: last.end }
     }
 
+    /// Whether the two overlap or meet.
+    #[cfg(feature = "manifest")]
+    pub(crate) fn touches(self, other: Self) -> bool {
+        self.start <= other.end && other.start <= self.end
+    }
+
     /// The spanned text; empty if the span belongs to another text.
     pub fn of(self, text: &str) -> &str {
         text.get(self.range()).unwrap_or_default()

@@ -27,6 +27,8 @@ mod volumes;
 mod workloads;
 
 pub(crate) use rule::{Check, Rule};
+#[cfg(feature = "manifest")]
+pub(crate) use {config::MISSING_CONFIG_KEY, syntax::CONFIG_SYNTAX};
 
 /// In the order in which findings are reported.
 const FAMILIES: &[(&str, &[Rule])] = &[

@@ -139,7 +139,7 @@ impl Setting<'_> {
     /// Another path, in the form in which this one was written.
     pub(super) fn spelt_alike(&self, path: &[String]) -> Shown {
         let spelt = match self.own_variable() {
-            Some(_) => format!("EMQX_{}", path.join("__").to_ascii_uppercase()),
+            Some(_) => crate::broker::variable_name(path),
             None => path.join("."),
         };
         say!("`{}`", Shown::name(&spelt))

@@ -13,6 +13,8 @@ pub(super) use license::is_signed_form;
 #[cfg(test)]
 pub(super) use scalar::refusing;
 pub(super) use union::members_for;
+#[cfg(feature = "manifest")]
+pub(super) use union::members_so_far;
 pub(crate) use units::bytes;
 pub(super) use walk::{indexed_elements, spelled, value_of_type};
 pub(super) use whole::whole_config;

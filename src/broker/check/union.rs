@@ -54,6 +54,24 @@ pub(in crate::broker) fn members_for(
     Ok(members)
 }
 
+/// The members that an object which is still being written may become. `written` gives the word of one of its keys.
+#[cfg(feature = "manifest")]
+pub(in crate::broker) fn members_so_far(
+    members: Members,
+    tags: &[&'static str],
+    written: &dyn Fn(&str) -> Option<Value>,
+    builds: Builds,
+) -> Vec<TypeId> {
+    let mut members: Vec<TypeId> = members.iter().collect();
+    for (tag, word) in tags.iter().chain(&CUSTOMARY_TAGS).filter_map(|tag| Some((tag, written(tag)?))) {
+        let is_named = |member: &TypeId| Match::of(*member, tag, &word, builds) == Match::Named;
+        if members.iter().any(is_named) {
+            members.retain(is_named);
+        }
+    }
+    members
+}
+
 /// How a member stands to the value of a tag.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Match {

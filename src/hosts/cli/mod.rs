@@ -58,7 +58,7 @@ enum Command {
     Show(show::Args),
     /// Read or check a bare emqx.conf, with no operator involved
     Conf(conf::Args),
-    /// Print a rule's page, or list the rules
+    /// Print a rule's page or the facts of a config key, or list the rules
     Explain(explain::Args),
     /// Run the Gatekeeper provider and the admission webhook, over HTTPS
     Serve {

@@ -1,11 +1,13 @@
 //! The npm package: YAML text in, plain objects out. Their types are in `types.d.ts`.
 
+mod assist;
 mod options;
 
 use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
+use crate::manifest::assist::Language;
 use crate::manifest::{Checker, Input, Problem, Report, Resource, Source};
 use crate::resource::ApiVersion;
 use crate::rules;
@@ -21,6 +23,12 @@ pub fn check(
     #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: JsValue,
 ) -> Result<JsValue, JsError> {
     let (checker, old) = options::checker(&options)?;
+    if let Language::Hocon(file) = options::language(&options)? {
+        let text = string(&text)?;
+        let source = Source::new(&text);
+        let report = Report::of_config(checker.check_config(&source, file));
+        return to_js(&Results { resources: vec![with_ends(&report, &source)], problems: Vec::new() });
+    }
     let old = Source::new(&old);
     let old_input = Input::of_one(&old, &checker);
     to_js(&results(&string(&text)?, &checker, |source, resource, input| {

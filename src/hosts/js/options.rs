@@ -3,11 +3,13 @@
 use serde_json::Value;
 use wasm_bindgen::{JsError, JsValue};
 
+use crate::manifest::assist::{ConfigFile, Language};
 use crate::manifest::{Checker, Problem, Source, Upgrade};
 use crate::report::{Shown, text};
 use crate::settings::{Releases, Settings, Version};
 
-const KEYS: [&str; 6] = ["settings", "old", "flux", "selfContained", "upgradeOperator", "upgradeBroker"];
+const KEYS: [&str; 7] =
+    ["settings", "language", "old", "flux", "selfContained", "upgradeOperator", "upgradeBroker"];
 
 /// With the text of the option `old`, which may hold neighbours too.
 pub(super) fn checker(options: &JsValue) -> Result<(Checker, String), JsError> {
@@ -17,6 +19,16 @@ pub(super) fn checker(options: &JsValue) -> Result<(Checker, String), JsError> {
     let json = js_sys::JSON::stringify(options).ok().and_then(|json| json.as_string());
     read(&json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
         .map_err(|fault| JsError::new(&fault))
+}
+
+pub(super) fn language(options: &JsValue) -> Result<Language, JsError> {
+    let given = js_sys::Reflect::get(options, &"language".into()).unwrap_or_default();
+    match given.as_string().as_deref() {
+        None if given.is_undefined() || given.is_null() => Ok(Language::Yaml),
+        Some("yaml") => Ok(Language::Yaml),
+        Some("hocon") => Ok(Language::Hocon(ConfigFile::Main)),
+        _ => Err(JsError::new("option `language` must be \"yaml\" or \"hocon\"")),
+    }
 }
 
 fn read(options: &Value) -> Result<(Checker, String), String> {

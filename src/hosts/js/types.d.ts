@@ -14,7 +14,12 @@ export interface Settings {
   allowExemptions?: boolean;
 }
 
+/** A manifest, or a bare config such as an `emqx.conf`. */
+export type Language = "yaml" | "hocon";
+
 export interface Options {
+  /** What the text is, for `check`, `complete`, `hover` and `quickFixes`. The default is `yaml`. */
+  language?: Language;
   /** The settings, or the text of a file that holds them, such as a Kubewarden policy. */
   settings?: Settings | string;
   /** The stored resources, as YAML or JSON text. A resource with the same namespace and name is an update. */
@@ -161,4 +166,26 @@ export interface Rule {
   summary: string;
   /** In Markdown. */
   page: string;
+}
+
+/** Indices of the text, as `slice` takes them. */
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export interface Completions extends Range {
+  items: { label: string; kind: "key" | "value" | "variable"; detail: string; insert: string }[];
+}
+
+export interface Hover extends Range {
+  facts: { key: string; rows: [label: string, text: string][] };
+}
+
+export interface QuickFix extends Range {
+  rule: string;
+  title: string;
+  insert: string;
+  /** False for the annotation that only ignores the rule. */
+  mends: boolean;
 }

@@ -25,3 +25,6 @@ pub(super) const RULES: &[Rule] = &[
     config_overridden_by_operator::RULE,
     config_overridden_by_image::RULE,
 ];
+
+#[cfg(feature = "manifest")]
+pub(crate) const MISSING_CONFIG_KEY: &str = missing_config_key::RULE.name;

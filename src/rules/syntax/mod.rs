@@ -22,3 +22,6 @@ pub(super) const RULES: &[Rule] = &[
     operator_misreads_config::RULE,
     operator_misprints_config::RULE,
 ];
+
+#[cfg(feature = "manifest")]
+pub(crate) const CONFIG_SYNTAX: &str = config_syntax::RULE.name;
