@@ -21,13 +21,16 @@ inputs:
     description: Whether warnings fail the step too
     default: "false"
   skip-unrelated:
-    description: Whether to say nothing of templates and broken files that never mention apps.emqx.io
+    description: Whether to say nothing of templates and broken files that mention neither apps.emqx.io nor an EMQX image
     default: "true"
   render:
     description: Whether to render kustomizations and charts first, with the runner's kustomize, kubectl or helm
     default: "false"
   values:
     description: Files of values for Helm, one to a line
+    default: ""
+  old-values:
+    description: The same for a chart that `old` names
     default: ""
   self-contained:
     description: Whether everything that a resource names must be in the input
@@ -70,6 +73,7 @@ runs:
         INPUT_SKIP_UNRELATED: ${{ inputs.skip-unrelated }}
         INPUT_RENDER: ${{ inputs.render }}
         INPUT_VALUES: ${{ inputs.values }}
+        INPUT_OLD_VALUES: ${{ inputs.old-values }}
         INPUT_SELF_CONTAINED: ${{ inputs.self-contained }}
         INPUT_REQUIRE_RESOURCES: ${{ inputs.require-resources }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}

@@ -30,6 +30,9 @@ check() {
   while read -r path; do
     [[ -z $path ]] || arguments+=("--values=$path")
   done <<<"${INPUT_VALUES:-}"
+  while read -r path; do
+    [[ -z $path ]] || arguments+=("--old-values=$path")
+  done <<<"${INPUT_OLD_VALUES:-}"
   arguments+=(--)
   while read -r path; do
     [[ -z $path ]] || arguments+=("$path")

@@ -65,7 +65,7 @@ impl Neighbourhood {
         }
         for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
             if errors.get(&finding.address()) != Some(&self.variants.len()) {
-                finding.soften("with one of several copies in the input");
+                finding.soften("if this copy is the one that is deployed");
             } else if self.is_provisional {
                 finding.severity = Severity::Warning;
             }

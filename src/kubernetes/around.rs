@@ -1,5 +1,6 @@
 //! The objects that bear on a pod although it does not name them: Services that select it, and its account's roles.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -17,10 +18,12 @@ pub(crate) struct Around {
     pub services: Vec<Arc<Object>>,
     /// The Roles and ClusterRoles that are bound to its account; `None` for one that is not in view.
     pub roles: Vec<Option<Arc<Object>>>,
+    /// The names of the ports of other pods, which a Service may select as well.
+    pub other_ports: Option<Arc<BTreeSet<String>>>,
 }
 
 impl Around {
-    pub(crate) const NOTHING: Self = Self { services: Vec::new(), roles: Vec::new() };
+    pub(crate) const NOTHING: Self = Self { services: Vec::new(), roles: Vec::new(), other_ports: None };
 
     pub(crate) fn services(&self, reading: Reading) -> impl Iterator<Item = Service<'_>> {
         self.services.iter().map(move |it| {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{
     Claim, Container, ContainerKeys, ContainerKind, Metadata, Number, Part, Pod, PodKeys, Reading, Supplied,
-    Text,
+    Text, helm,
 };
 use crate::report::Field;
 
@@ -58,6 +58,13 @@ impl<'a> Controller<'a> {
     /// The API server requires a selector, so one without is a patch.
     pub(crate) fn is_fragment(&self) -> bool {
         self.kind != ControllerKind::Pod && !self.spec.has("selector")
+    }
+
+    /// Whether two names of Services or namespaces may be the same once it is installed.
+    pub(crate) fn may_be_same_name(&self, one: &str, other: &str) -> bool {
+        let is_unnamed =
+            || self.metadata.labels().get(helm::RELEASE_LABEL).value == Some(helm::ASSUMED_RELEASE);
+        one == other || (helm::is_assumed(one) || helm::is_assumed(other)) && is_unnamed()
     }
 
     /// Its value is `None` for a DaemonSet.

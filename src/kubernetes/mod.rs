@@ -11,6 +11,8 @@ mod context;
 mod controller;
 mod environment;
 mod field_type;
+#[cfg_attr(not(feature = "manifest"), allow(dead_code, reason = "only files hold workloads"))]
+pub(crate) mod helm;
 mod meaning;
 mod metadata;
 mod mounted_files;

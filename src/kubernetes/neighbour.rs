@@ -44,6 +44,8 @@ pub(crate) enum Flaw {
     NotBase64,
     InvalidKey,
     TooLarge,
+    #[cfg(feature = "manifest")]
+    Unreadable,
 }
 
 impl Neighbour {
@@ -165,7 +167,8 @@ fn is_filled_in_later(text: &str, is_encoded: bool, reading: Reading) -> bool {
             && !name.contains(|it: char| it.is_ascii_lowercase())
     };
     let is_variable = |name| is_encoded || reading == Reading::FluxFile || is_in_capitals(name);
-    reading != Reading::Admission && (substituted_names(text).any(is_variable) || text.contains("<path:"))
+    reading != Reading::Admission
+        && (substituted_names(text).any(is_variable) || text.contains("<path:") || text.starts_with("vault:"))
 }
 
 fn is_filled_by_a_controller(secret: &Value) -> bool {

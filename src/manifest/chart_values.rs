@@ -23,6 +23,18 @@ pub(super) fn is_of_the_chart(workload: &Value) -> bool {
 /// Adds the key to the help of each finding that does not lie in the values already.
 pub(super) fn name_values(findings: &mut [Finding], workload: &Value) {
     for finding in findings.iter_mut().filter(|finding| finding.file.is_none()) {
+        // The chart puts each value between double quotes, and escapes nothing.
+        if finding
+            .in_neighbour
+            .as_ref()
+            .and_then(|it| it.departure())
+            .is_some_and(|(_, it)| it.kind == "ConfigMap")
+        {
+            finding.help = finding.help.replace(r#"'"..."'"#, r#"'\"...\"'"#);
+            if finding.help.starts_with("write an integer") {
+                finding.help += ", in quotes from a million on, which Helm would print as `1e+06`";
+            }
+        }
         if let Some(source) = source_of(finding, workload) {
             finding.help += &say!("; in the chart's values, see {}", source);
         }
@@ -55,13 +67,19 @@ fn source_of(finding: &Finding, workload: &Value) -> Option<Shown> {
                 .iter()
                 .find(|(name, _)| name == variable)
                 .map(|(_, source)| say!("{}, or ", source));
-            return Some(say!("{}`emqxConfig.{}`", own.unwrap_or_default(), Shown::variable(variable)));
+            let domain = if finding.rule == "nodes-stay-apart" { " and `clusterDomain`" } else { "" };
+            return Some(say!(
+                "{}`emqxConfig.{}`{}",
+                own.unwrap_or_default(),
+                Shown::variable(variable),
+                domain
+            ));
         }
         Some("Service") if has("clusterIP") => "`service.clusterIP`",
         Some("Service") if has("ports") => {
             let port = SERVICE_PORTS.iter().find(|name| finding.message.contains(&format!("`{name}`")));
             return Some(
-                port.map_or("`service.customPorts` and the other ports of `service`".into(), |it| {
+                port.map_or("`service`, and the listener's bind in `emqxConfig`, which moves the ports only as `EMQX_..._BIND`".into(), |it| {
                     say!("`service.{}`", it)
                 }),
             );
@@ -85,7 +103,7 @@ fn source_of(finding: &Finding, workload: &Value) -> Option<Shown> {
         _ if has("image") => "`image.repository` and `image.tag`",
         _ if has("resources") => "`resources`",
         _ if has("ports") || keys.iter().any(|key| key.ends_with("Probe")) => {
-            "the listener's bind in `emqxConfig`"
+            "the listener's bind in `emqxConfig`, which moves the ports only as `EMQX_..._BIND`"
         }
         _ if finding.key.as_deref() == Some("license.key") => {
             "`emqxConfig.EMQX_LICENSE__KEY` and `replicaCount`"

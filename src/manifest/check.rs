@@ -170,7 +170,8 @@ impl Checker {
         let old = self.stored(source, &identity);
         let object = resource.to_json();
         let mut unchecked = self.unchecked(&object);
-        let seeker = self.seeker(source, &identity);
+        let mut seeker = self.seeker(source, &identity);
+        seeker.namespace.take_if(|_| resource.has_assumed_namespace());
         let neighbours = &self.neighbours(&object, &seeker, input, None);
         let stored_neighbours = old.map(|old| self.neighbours(old, &seeker, old_input, Some(input)));
         // In the preview of an upgrade, the stored resource is this one.
@@ -206,6 +207,10 @@ impl Checker {
             let as_written =
                 judge(resource.to_json(), old, &Settings { mutate: false, ..self.settings.clone() });
             take_spans(&mut findings, &as_written.findings);
+        }
+        if !resource.is_ours() && input.patches(&seeker) {
+            let is_open = |it: &&mut Finding| it.severity == Severity::Error && !it.stands_alone;
+            findings.iter_mut().filter(is_open).for_each(|it| it.soften("unless its patches change that"));
         }
         admission::both_templates::merge(&mut findings);
         let mut locator = Locator::new(source, resource.node);

@@ -1,5 +1,7 @@
 //! Which files a kustomization lists as patches, and which objects it makes or changes.
 
+use std::collections::BTreeSet;
+
 use super::Source;
 use super::yaml::Node;
 #[cfg(feature = "cli")]
@@ -46,7 +48,7 @@ fn patches_in(root: &Node) -> Vec<(String, Patch)> {
 
 /// The paths of its resources and components, some of which may be further kustomizations.
 #[cfg(feature = "cli")]
-pub(crate) fn listed_folders(kustomization: &Source) -> Vec<String> {
+pub(crate) fn listed_parts(kustomization: &Source) -> Vec<String> {
     let listed = |root: &Node| -> Vec<String> {
         let lists = ["resources", "bases", "components"].into_iter().filter_map(|key| root.get(key)?.items());
         lists.flatten().filter_map(Node::as_str).map(String::from).collect()
@@ -73,6 +75,26 @@ pub(crate) struct Altered {
     pub kind: String,
     /// `None` if it may be any of that kind.
     pub name: Option<String>,
+}
+
+/// The kustomizations that a file is a part of, directly or through others. Each has a number.
+#[derive(Default)]
+pub(crate) struct Scope {
+    pub within: BTreeSet<usize>,
+    /// Those that they set.
+    pub namespaces: BTreeSet<String>,
+    /// Its number, if the file is one itself.
+    pub own: Option<usize>,
+}
+
+impl Scope {
+    pub(super) const NONE: &Self = &Self { within: BTreeSet::new(), namespaces: BTreeSet::new(), own: None };
+}
+
+#[cfg(feature = "cli")]
+pub(crate) fn namespace_set_by(kustomization: &Source) -> Option<String> {
+    let namespace = kustomization.readable_documents().next()?.root.get("namespace")?.as_str()?.to_owned();
+    (!namespace.contains('$')).then_some(namespace)
 }
 
 /// Whether a document with this word in it may make objects. One that patches some has their kind in it.

@@ -35,8 +35,10 @@ pub(crate) use upgrade::Upgrade;
 #[cfg(feature = "cli")]
 pub(crate) use {
     fix::Fixed,
-    input::Gathered,
-    kustomization::{Altered, Patch, altered_in, is_component, listed_folders, listed_patches},
+    input::{Gathered, mentions_broker},
+    kustomization::{
+        Altered, Patch, Scope, altered_in, is_component, listed_parts, listed_patches, namespace_set_by,
+    },
     migrate::{HELP_FOR_PATCH, Migrated, Migration},
     overview::Overview,
     recipe::Recipe,

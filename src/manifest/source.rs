@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::kustomization::Scope;
 use super::yaml::{self, Kind, Node};
 use super::{crd, patch};
-use crate::kubernetes::ControllerKind;
+use crate::kubernetes::{ControllerKind, helm};
 use crate::report::{LineIndex, Showable, Shown, Span};
 
 /// The text of a file.
@@ -14,6 +15,7 @@ pub(crate) struct Source<'t> {
     pub name: Option<&'t str>,
     /// A kustomization lists it as a patch, so its resources are only parts.
     pub is_patch: bool,
+    pub scope: &'t Scope,
     /// What it was made from, if a tool has just rendered it.
     #[cfg(feature = "cli")]
     pub recipe: Option<&'t super::Recipe>,
@@ -62,6 +64,7 @@ impl<'t> Source<'t> {
             text,
             name: None,
             is_patch: false,
+            scope: Scope::NONE,
             #[cfg(feature = "cli")]
             recipe: None,
             lines: LineIndex::new(text),
@@ -231,6 +234,14 @@ impl Resource<'_> {
             namespace: metadata("namespace"),
             name: metadata("name"),
         }
+    }
+
+    /// Whether its namespace is only the one that `helm template` assumes.
+    pub(super) fn has_assumed_namespace(&self) -> bool {
+        let metadata = self.node.get("metadata");
+        let instance = metadata.and_then(|it| it.get("labels")?.get(helm::RELEASE_LABEL)?.as_str());
+        let namespace = metadata.and_then(|it| it.get("namespace")?.as_str());
+        instance == Some(helm::ASSUMED_RELEASE) && namespace == Some(helm::ASSUMED_NAMESPACE)
     }
 
     pub(crate) fn to_json(&self) -> serde_json::Value {

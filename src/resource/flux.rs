@@ -88,7 +88,8 @@ fn is_for_broker(variable: Option<&str>) -> bool {
 pub(crate) fn known_value<'a>(entry: &EnvEntry<'a>, reading: Reading) -> Option<&'a str> {
     let value = entry.value();
     let is_text = |text: &&str| is_for_broker(entry.name()) && !is_unknown_to_broker(text, reading);
-    value.value.or(value.as_written.filter(is_text))
+    // The webhook of Bank-Vaults puts a secret in place of such a value.
+    value.value.or(value.as_written.filter(is_text)).filter(|text| !text.starts_with("vault:"))
 }
 
 /// The broker's placeholders that Flux will take for its own variables, each with where its `${` begins.

@@ -113,3 +113,51 @@ fn resources_can_be_required() {
     assert!(run.code == 2 && run.stderr.starts_with("error: no EMQX"), "{}", run.stderr);
     assert_eq!(piped("check - --require-resources", emqx("")).code, 0);
 }
+
+#[test]
+fn a_namesake_that_is_not_deployed_with_the_resource_proves_nothing() {
+    let (resource, bad) = (emqx(TAKES_TUNING).replace(", namespace: mqtt", ""), tuning("many"));
+    let with = |others: &[(&str, &str)]| {
+        let files = [&[("a/emqx.yaml", &*resource), ("b/tuning.yaml", &bad)], others].concat();
+        Folder::with(&files).run("check . --format json").findings(&["severity"]).join(" ")
+    };
+    let (lists_resource, lists_tuning) = ("resources: [emqx.yaml]\n", "resources: [tuning.yaml]\n");
+    let (own, other) = (("a/kustomization.yaml", lists_resource), ("b/kustomization.yaml", lists_tuning));
+    assert_eq!(with(&[]), "error");
+    assert_eq!(with(&[("b/emqx.yaml", &emqx(""))]), "warning");
+    assert_eq!(with(&[own]), "warning");
+    assert_eq!(with(&[own, other, ("kustomization.yaml", "resources: [a, b]")]), "error");
+    let [own, other] =
+        [(own, "mqtt"), (other, "web")].map(|((file, text), it)| (file, format!("{text}namespace: {it}")));
+    assert_eq!(with(&[(own.0, &own.1), (other.0, &other.1)]), "");
+}
+
+#[test]
+fn a_patch_of_a_whole_kind_reaches_only_what_its_kustomization_holds() {
+    let with = |parts: &str| {
+        let kustomization =
+            format!("resources: {parts}\npatches: [{{target: {{kind: ConfigMap}}, patch: '[]'}}]");
+        let both = format!("{}---\n{}", emqx(TAKES_TUNING), tuning("many"));
+        Folder::with(&[("a/all.yaml", &both), ("b/kustomization.yaml", &kustomization)]).run("check .").code
+    };
+    assert_eq!((with("[]"), with("[../a/all.yaml]")), (1, 0));
+}
+
+#[test]
+fn a_changed_neighbour_answers_for_a_finding_in_the_resource() {
+    let variable =
+        "  coreTemplate: {spec: {env: [{name: A, valueFrom: {configMapKeyRef: {name: tuning, key: a}}}]}}\n";
+    let folder = Folder::with(&[("emqx.yaml", &emqx(variable)), ("tuning.yaml", &tuning("64"))]);
+    assert_eq!(
+        folder.run("check tuning.yaml --context . --format json").findings(&["rule"]),
+        ["key-missing"]
+    );
+}
+
+#[test]
+fn a_broken_neighbour_is_named_even_among_unrelated_files() {
+    let folder =
+        Folder::with(&[("emqx.yaml", &emqx(TAKES_TUNING)), ("tuning.yaml", &(tuning("64") + "  a: [\n"))]);
+    let run = folder.run("check . --skip-unrelated --self-contained --format json");
+    assert_eq!(run.findings(&["rule"]), ["neighbour-invalid"]);
+}

@@ -134,3 +134,31 @@ fn annotations_are_placed_in_a_real_file() {
     assert!(unnamed.stderr.contains("--stdin-source"));
     assert_eq!(address(unnamed), "standard-input 12");
 }
+
+#[test]
+fn one_overlay_lends_another_nothing() {
+    let folder = repository().with_tool("kustomize", "build", PRINTS);
+    fs::write(folder.path("prod/rendered"), emqx(TAKES_TUNING)).unwrap();
+    let run = folder.run("check --render prod staging --self-contained --format json");
+    assert_eq!(run.findings(&["rule"])[0], "object-missing");
+}
+
+#[test]
+fn a_stored_chart_has_values_of_its_own() {
+    let folder = Folder::with(&[("chart/Chart.yaml", ""), ("chart/rendered", &emqx(""))])
+        .with_tool("helm", "template", PRINTS);
+    assert!(folder.run("check --render chart --values new --old chart").stderr.contains("--old-values"));
+    fs::remove_file(folder.path("calls")).unwrap();
+    assert_eq!(folder.run("check --render chart --values new --old chart --old-values old").code, 0);
+    assert_eq!(
+        folder.read("calls").replace("template\n./chart\n", ""),
+        "--values=\"./old\"\n--values=\"./new\"\n"
+    );
+}
+
+#[test]
+fn the_literals_of_a_generator_are_not_passed_on() {
+    let fails = "echo 'Error: loading KV pairs: literal sources [password=Heron4Birch token]' >&2; exit 1";
+    let run = repository().with_tool("kustomize", "build", fails).run("check --render prod");
+    assert!(run.stderr.contains("loading KV pairs") && !run.stderr.contains("Heron"), "{}", run.stderr);
+}

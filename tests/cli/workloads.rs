@@ -126,3 +126,27 @@ fn fix_leaves_a_release_as_it_is() {
     assert_eq!(folder.read("release.yaml"), faulty);
     assert_eq!(piped("fix - --write --skip-unrelated", &faulty).stdout, faulty);
 }
+
+#[test]
+fn a_service_of_another_environment_is_not_its_own() {
+    let staging = RELEASE
+        .replace("mqtt,", "plain,")
+        .replace("  name: emqx\n  annotations", "  name: other\n  annotations");
+    let run = Folder::with(&[("prod/all.yaml", RELEASE), ("staging/all.yaml", &staging)])
+        .run("check . --format json");
+    assert_eq!(run.findings(&["rule"]), [""; 0]);
+}
+
+#[test]
+fn what_a_patched_workload_lacks_is_only_a_warning() {
+    let faulty = RELEASE.replace("port: 18083", "port: 18084");
+    let overlay =
+        "resources: [../base/all.yaml]\npatches: [{target: {kind: StatefulSet, name: emqx}, patch: '[]'}]";
+    let folder = Folder::with(&[("base/all.yaml", &faulty), ("prod/kustomization.yaml", overlay)]);
+    assert_eq!((folder.run("check base").code, folder.run("check .").code), (1, 0));
+}
+
+#[test]
+fn a_broken_workload_is_not_skipped_as_unrelated() {
+    assert_eq!(piped("check - --skip-unrelated", format!("{RELEASE}  a: [\n")).code, 2);
+}

@@ -29,6 +29,10 @@ pub(crate) fn flaw(text: &str, broker: &Broker) -> Option<Flaw> {
 /// Whether the broker takes a part of a secret for a role that it does not know.
 pub(crate) fn has_false_role(secret: &str, broker: &Broker) -> bool {
     let role = secret.split(':').nth(1);
-    role.is_some_and(|role| !matches!(role, "" | "administrator" | "viewer" | "publisher" | "ns"))
+    let is_known = |role| match role {
+        "viewer" | "publisher" => broker.is_open_source() != Certainty::Always,
+        _ => matches!(role, "" | "administrator" | "ns"),
+    };
+    role.is_some_and(|role| !is_known(role))
         && broker.is_in(releases::READS_API_KEY_ROLES) == Certainty::Always
 }

@@ -45,6 +45,9 @@ pub(crate) fn flaw(text: &str, wants_key: bool) -> Option<Flaw> {
             "the file is base64 of PEM",
             "encode it once under `data`, or not at all under `stringData`",
         ),
+        start if start.starts_with('\u{feff}') => {
+            Flaw::new("the file starts with a byte order mark", AS_ISSUED)
+        }
         start if start.contains("-----BEGIN ") => {
             Flaw::new("the PEM text is folded, indented or cut short", AS_ISSUED)
         }

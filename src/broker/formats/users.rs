@@ -12,8 +12,10 @@ const NO_ARRAY: Flaw =
     Flaw::new("the file is no JSON array of objects", "write `[{\"user_id\": ..., \"password\": ...}]`");
 const MARK: Flaw =
     Flaw::new("a byte order mark stands before `user_id`", "save the file as UTF-8 without one");
-const NO_ID: Flaw =
-    Flaw::new("the users have no `user_id`", "name that field `user_id`, without quotes in CSV");
+const NO_ID: Flaw = Flaw::new(
+    "the users have no `user_id`",
+    "name that field `user_id`; in CSV, part the fields with commas and use no quotes",
+);
 const NO_PASSWORD: Flaw =
     Flaw::new("the users have no `password`", "add it, or set `bootstrap_type = hash` for `password_hash`");
 const NO_HASH: Flaw =

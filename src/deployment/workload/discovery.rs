@@ -70,6 +70,18 @@ impl<'c> Discovery<'c> {
         }
     }
 
+    /// Under `static` discovery, whether a seed is named after the first of these pods.
+    pub(crate) fn has_own_pod_as_seed(&self, controller: &Controller) -> bool {
+        let Some((seeds, own)) = self.config.at("cluster.static.seeds").zip(controller.metadata.name().value)
+        else {
+            return false;
+        };
+        let first_pod = ["@", own, "-0"].concat();
+        let names_it = |seed: &Node| seed.as_str().is_some_and(|it| it.contains(&first_pod));
+        self.strategy() == Some("static")
+            && (names_it(seeds) || seeds.children().any(|(_, seed)| names_it(seed)))
+    }
+
     /// `None` if nothing can be said of them.
     pub(crate) fn peers(&self, controller: &Controller) -> Option<Peers> {
         let key = match self.strategy()? {
@@ -79,7 +91,9 @@ impl<'c> Discovery<'c> {
         };
         // Only the pods of a StatefulSet have names under its Service. Others are listed by their addresses.
         let first_label = |service| match (controller.kind, controller.subdomain()) {
-            (ControllerKind::StatefulSet, own) if own.value? == service => Some(POD),
+            (ControllerKind::StatefulSet, own) if controller.may_be_same_name(own.value?, service) => {
+                Some(POD)
+            }
             (ControllerKind::StatefulSet, _) => Some(DASHED_ADDRESS),
             (_, own) => own.is_blank().then_some(DASHED_ADDRESS),
         };
@@ -99,12 +113,14 @@ impl<'c> Discovery<'c> {
                 let ((_, service, namespace), suffix) =
                     (self.service()?, self.word("cluster.k8s.suffix", "pod.local")?);
                 match address_type {
-                    "dns" => {
-                        ("DASHED-ADDRESS.NAMESPACE.SUFFIX", [DASHED_ADDRESS, namespace?, suffix].join("."))
-                    }
-                    "hostname" => {
-                        ("POD.SERVICE.NAMESPACE.SUFFIX", [POD, service, namespace?, suffix].join("."))
-                    }
+                    "dns" => (
+                        "DASHED-ADDRESS.NAMESPACE.SUFFIX, with `cluster.k8s.suffix` (`pod.local` by default)",
+                        [DASHED_ADDRESS, namespace?, suffix].join("."),
+                    ),
+                    "hostname" => (
+                        "POD.SERVICE.NAMESPACE.SUFFIX, with `cluster.k8s.suffix` (`pod.local` by default)",
+                        [POD, service, namespace?, suffix].join("."),
+                    ),
                     _ => return None,
                 }
             }
@@ -119,13 +135,13 @@ impl Peers {
     }
 
     /// Whether it is proven that a node's own name is not of this form.
-    pub(crate) fn differ_from(&self, name: &NodeName) -> bool {
+    pub(crate) fn differ_from(&self, name: &NodeName, controller: &Controller) -> bool {
         let Some(host) = &name.host.pattern else { return false };
         let mut own = host.trim_end_matches('.').split('.');
         for label in self.pattern.trim_end_matches('.').split('.') {
             match own.next() {
                 Some(_) if label == "*" => return false,
-                Some(it) if is_same_label(it, label) => {}
+                Some(it) if is_same_label(it, label, controller) => {}
                 _ => return true,
             }
         }

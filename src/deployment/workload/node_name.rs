@@ -40,6 +40,10 @@ impl Piece {
         self.has(ADDRESS) || self.has(DASHED_ADDRESS)
     }
 
+    pub(crate) fn is_address(&self) -> bool {
+        self.pattern.as_deref() == Some(ADDRESS)
+    }
+
     pub(crate) fn follows_pod_name(&self) -> bool {
         self.has(POD)
     }
@@ -163,12 +167,12 @@ impl EntryPoint<'_> {
         }
         let own = own.value?;
         Some(
-            service.is_none_or(|it| it == own)
-                && namespace.is_none_or(|it| is_same_label(it, self.namespace)),
+            service.is_none_or(|it| is_same_label(it, own, self.controller))
+                && namespace.is_none_or(|it| is_same_label(it, self.namespace, self.controller)),
         )
     }
 }
 
-pub(super) fn is_same_label(one: &str, other: &str) -> bool {
-    one == other || [one, other].contains(&SOME_NAMESPACE)
+pub(super) fn is_same_label(one: &str, other: &str, controller: &Controller) -> bool {
+    controller.may_be_same_name(one, other) || [one, other].contains(&SOME_NAMESPACE)
 }

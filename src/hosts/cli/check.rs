@@ -62,6 +62,9 @@ pub(super) struct Args {
     /// Show source lines even when not on a terminal; they may hold passwords
     #[arg(long)]
     show_source: bool,
+    /// A file of values with which a chart of --old is installed now; may be repeated
+    #[arg(long, value_name = "FILE", requires_all = ["old", "render"])]
+    old_values: Vec<PathBuf>,
     /// The file that standard input was made from, at which SARIF and GitHub place its findings
     #[arg(long, value_name = "FILE")]
     stdin_source: Option<PathBuf>,
@@ -83,8 +86,16 @@ type Checked<'f> = FileResults<'f, Report>;
 
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let upgrade = Upgrade::to(args.upgrade_operator, args.upgrade_broker);
-    let (checker, old_files) =
-        args.judging.checker_rendering(&args.inputs, args.old.as_deref(), &args.rendering)?;
+    let (checker, old_files) = args.judging.checker_rendering(
+        &args.inputs,
+        args.old.as_deref(),
+        &render::Args { values: args.old_values.clone(), ..args.rendering },
+    )?;
+    let has_old_chart =
+        old_files.all.iter().any(|file| file.rendering.as_ref().is_some_and(|it| it.is_chart));
+    if has_old_chart && args.old_values.is_empty() && !args.rendering.values.is_empty() {
+        return Err(Failure::new("--old is a chart, so give the values that it has now with --old-values"));
+    }
     let checker = Checker { upgrade, is_self_contained: args.self_contained, ..checker };
     let mut read = args.inputs.read_or_render(&args.rendering)?;
     if !args.context.is_empty() {
@@ -94,7 +105,14 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let (run, old) = (Run::new(&read, &sources, &checker), Run::new(&old_files, &old_sources, &checker));
     let mut files =
         run.each_resource(|source, resource| Some(checker.check(source, resource, &run.input, &old.input)));
-    keep_what_the_arguments_cause(&mut files);
+    if !args.context.is_empty() {
+        let sources = read.sources_of_context();
+        let without = Run::new(&read, &sources, &checker);
+        let otherwise = without.each_resource(|source, resource| {
+            Some(checker.check(source, resource, &without.input, &old.input))
+        });
+        keep_what_the_arguments_cause(&mut files, &otherwise);
+    }
     let reports = || files.iter().flat_map(|file| &file.results);
     let nothing_judged = reports()
         .all(|report| report.unchecked.is_whole_resource)
@@ -142,16 +160,17 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     })
 }
 
-/// A resource in a context file is reported only for what lies in the other files, such as a changed ConfigMap.
-fn keep_what_the_arguments_cause(files: &mut [Checked]) {
-    let named: BTreeSet<&str> =
-        files.iter().filter(|it| it.part != Part::Context).map(|it| it.file).collect();
-    for file in files.iter_mut().filter(|file| file.part == Part::Context) {
-        file.results.retain_mut(|report| {
-            report.findings.retain(|finding| finding.file.as_deref().is_some_and(|it| named.contains(it)));
+/// A resource in a context file is reported only for what the other files cause, such as a changed ConfigMap.
+/// `otherwise` has what is found without those files.
+fn keep_what_the_arguments_cause(files: &mut [Checked], otherwise: &[Checked]) {
+    for (file, otherwise) in files.iter_mut().zip(otherwise).filter(|(file, _)| file.part == Part::Context) {
+        for (report, otherwise) in file.results.iter_mut().zip(&otherwise.results) {
+            let known: BTreeSet<_> =
+                otherwise.findings.iter().map(|it| (it.address(), it.severity)).collect();
+            report.findings.retain(|finding| !known.contains(&(finding.address(), finding.severity)));
             report.allowed = report.findings.iter().all(|finding| finding.severity != Severity::Error);
-            !report.findings.is_empty()
-        });
+        }
+        file.results.retain(|report| !report.findings.is_empty());
     }
 }
 

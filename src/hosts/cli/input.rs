@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::diagnostic::Failure;
-use super::patches::Patches;
+use super::kustomizations::Kustomizations;
 use super::render::{self, Rendering, Target};
 use crate::manifest::encoding::{self, Encoding};
-use crate::manifest::{Altered, Patch, Problem, Source};
+use crate::manifest::{Patch, Problem, Scope, Source, mentions_broker};
 use crate::report::say;
 use crate::resource::GROUP;
 
@@ -23,7 +23,7 @@ pub(super) struct Paths {
     /// Files, folders (searched for .yaml, .yml and .json), or - for standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Say nothing of templates and broken files that never mention apps.emqx.io
+    /// Say nothing of templates and broken files that mention neither apps.emqx.io nor an EMQX image
     #[arg(long)]
     skip_unrelated: bool,
 }
@@ -34,7 +34,8 @@ pub(super) struct File {
     pub name: String,
     pub content: Result<(String, Encoding), Problem>,
     pub part: Part,
-    patch: Option<Patch>,
+    pub patch: Option<Patch>,
+    pub scope: Scope,
     pub rendering: Option<Rendering>,
 }
 
@@ -51,8 +52,7 @@ pub(super) enum Part {
 #[derive(Default)]
 pub(super) struct Files {
     pub all: Vec<File>,
-    /// What the kustomizations above them make or change.
-    pub altered: Vec<Altered>,
+    pub kustomizations: Kustomizations,
 }
 
 impl Files {
@@ -62,7 +62,15 @@ impl Files {
         let known: BTreeSet<PathBuf> = self.all.iter().map(real).collect();
         let others = context.all.into_iter().filter(|file| !known.contains(&real(file)));
         self.all.extend(others.map(|file| File { part: Part::Context, ..file }));
-        self.altered.extend(context.altered);
+        self.place();
+    }
+
+    /// Finds out what the kustomizations around them say of each.
+    fn place(&mut self) {
+        let is_on_disk = |file: &File| !is_standard_input(&file.path) && file.rendering.is_none();
+        self.kustomizations =
+            Kustomizations::around(self.all.iter().filter(|it| is_on_disk(it)).map(|it| &it.path));
+        self.all.par_iter_mut().filter(|it| is_on_disk(it)).for_each(|file| self.kustomizations.place(file));
     }
 }
 
@@ -111,14 +119,14 @@ impl Paths {
     fn read_files(&self, mut paths: Vec<PathBuf>) -> Files {
         let mut seen = BTreeSet::new();
         paths.retain(|path| seen.insert(shown(path)));
-        let patches = Patches::around(paths.iter().filter(|path| !is_standard_input(path)));
         let read = |path: PathBuf| {
             let file = File::read(&path);
-            let is_unrelated = self.skip_unrelated && file.text().is_some_and(|text| !text.contains(GROUP));
-            let part = if is_unrelated { Part::Unrelated } else { Part::Judged };
-            File { patch: patches.get(&path), part, ..file }
+            let is_unrelated = self.skip_unrelated && file.text().is_some_and(|text| !is_related(text));
+            File { part: if is_unrelated { Part::Unrelated } else { Part::Judged }, ..file }
         };
-        Files { all: paths.into_par_iter().map(read).collect(), altered: patches.altered }
+        let mut files = Files { all: paths.into_par_iter().map(read).collect(), ..Files::default() };
+        files.place();
+        files
     }
 }
 
@@ -133,6 +141,11 @@ fn find(path: &Path) -> Vec<PathBuf> {
         Err(error) => error.path().map(Path::to_owned),
     };
     entries.filter_map(file).collect()
+}
+
+/// Whether a file is meant to hold a resource. The template of a workload is some chart's own business.
+pub(super) fn is_related(text: &str) -> bool {
+    text.contains(GROUP) || text.contains("containers:") && !text.contains("{{") && mentions_broker(text)
 }
 
 pub(super) fn is_standard_input(path: &Path) -> bool {
@@ -174,6 +187,7 @@ impl File {
             content: bytes.map(encoding::decode).map_err(unreadable),
             part: Part::Judged,
             patch: None,
+            scope: Scope::default(),
             rendering: None,
         }
     }
@@ -191,6 +205,7 @@ impl File {
             content,
             part: Part::Judged,
             patch: None,
+            scope: Scope::default(),
             rendering: Some(rendering),
         }
     }
@@ -216,7 +231,8 @@ impl File {
     /// `text` is what the file holds, or is to hold.
     pub(super) fn source<'t>(&'t self, text: &'t str) -> Source<'t> {
         let mut source = Source::new(text);
-        (source.name, source.is_patch) = (Some(self.name.as_str()), self.is_patch());
+        (source.name, source.is_patch, source.scope) =
+            (Some(self.name.as_str()), self.is_patch(), &self.scope);
         source.recipe = self.rendering.as_ref().map(|rendering| &rendering.recipe);
         source
     }

@@ -32,7 +32,7 @@ impl<'n> Notice<'n> {
             ),
             _ if unchecked.is_config => (
                 "Config not read",
-                "mounts a config file that was not read, since it is not in the input or is in a Secret"
+                "mounts a config file that was not read, since the input does not show all of it, or has it in a Secret"
                     .into(),
             ),
             0 => return None,

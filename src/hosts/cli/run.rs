@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::input::{Files, Part};
+use super::input::{File, Files, Part};
 use super::results::FileResults;
 use crate::manifest::{Checker, Gathered, Gatherer, Input, Problem, Resource, Source};
 use crate::report::Span;
@@ -23,6 +23,12 @@ impl Files {
     pub(super) fn sources(&self) -> Vec<Source<'_>> {
         self.all.par_iter().map(|file| file.source(file.text().unwrap_or_default())).collect()
     }
+
+    /// The same, but all that are not context are empty.
+    pub(super) fn sources_of_context(&self) -> Vec<Source<'_>> {
+        let text = |file| File::text(file).filter(|_| file.part == Part::Context).unwrap_or_default();
+        self.all.par_iter().map(|file| file.source(text(file))).collect()
+    }
 }
 
 impl<'r> Run<'r> {
@@ -40,7 +46,7 @@ impl<'r> Run<'r> {
         };
         let (gathered, rest) = sources.par_iter().map(in_file).unzip();
         let mut input = Input::new(sources, gathered, checker);
-        input.alter(files.altered.iter().cloned());
+        files.kustomizations.altered().for_each(|(altered, by)| input.alter(altered, Some(by)));
         Self { files, sources, checker, input, rest }
     }
 

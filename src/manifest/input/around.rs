@@ -90,8 +90,16 @@ impl Input<'_> {
             .flatten();
         let names: BTreeSet<&String> =
             names.take(MOST_SERVICES).filter(|name| !self.is_altered(SERVICE, name)).collect();
-        let copies = names.into_iter().filter_map(|name| self.copies(SERVICE, name, seeker));
-        copies.filter(|copies| copies.iter().any(|it| pod.service_among(it).is_some())).collect()
+        let copies = names
+            .into_iter()
+            .filter_map(|name| self.unless_patched(SERVICE, self.copies(SERVICE, name, seeker)?));
+        let mut selecting: Vec<_> =
+            copies.filter(|copies| copies.iter().any(|it| pod.service_among(it).is_some())).collect();
+        // Pods in other environments have the same labels, and Services of their own.
+        let in_folder = seeker.source.name.map_or(0, |name| name.matches(['/', '\\']).count());
+        let nearest = selecting.iter().map(|it| it.nearness.min(in_folder)).max().unwrap_or_default();
+        selecting.retain(|it| it.nearness >= nearest);
+        selecting
     }
 
     /// Takes in a RoleBinding or a ClusterRoleBinding.
@@ -115,9 +123,10 @@ impl Input<'_> {
     /// `None` stands for one that is not in view.
     pub(super) fn roles_of(&self, pod: &PodIdentity, seeker: &Seeker) -> Vec<Option<Arc<Object>>> {
         let lists = [Some(pod.account.to_owned()), None].map(|account| self.bindings.get(&account));
-        let is_patched = BINDINGS
-            .iter()
-            .any(|&kind| self.altered.range((kind, None)..).next().is_some_and(|it| it.0 == kind));
+        let is_patched = BINDINGS.iter().any(|&kind| {
+            self.altered.range((kind, None)..).next().is_some_and(|it| it.0 == kind)
+                || self.patched_within.iter().any(|it| it.0 == kind)
+        });
         if is_patched || lists.iter().flatten().any(|list| list.len() > MOST_BINDINGS) {
             return vec![None];
         }
@@ -126,7 +135,11 @@ impl Input<'_> {
             if namespace.as_deref().zip(seeker.namespace).is_some_and(|(bound, own)| bound != own) {
                 continue;
             }
-            match self.copies(*kind, name, seeker).filter(|_| !self.is_altered(*kind, name)) {
+            match self
+                .copies(*kind, name, seeker)
+                .filter(|_| !self.is_altered(*kind, name))
+                .and_then(|it| self.unless_patched(*kind, it))
+            {
                 Some(copies) => roles.extend(
                     copies
                         .iter()

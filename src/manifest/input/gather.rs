@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::stand_ins;
 use crate::deployment::MADE_BY_OPERATOR;
-use crate::kubernetes::{Kind, Neighbour, Object};
+use crate::kubernetes::{Controller, Flaw, Kind, Neighbour, Object, Reading};
 use crate::manifest::kustomization::{self, Altered};
 use crate::manifest::{Checker, Resource, Source};
 use crate::report::{Holder, Shown, Span};
@@ -14,6 +14,8 @@ use crate::resource::EMQX;
 pub(super) const SERVICE: Kind = Kind("Service");
 pub(super) const ROLES: [Kind; 2] = [Kind("Role"), Kind("ClusterRole")];
 pub(super) const BINDINGS: [Kind; 2] = [Kind("RoleBinding"), Kind("ClusterRoleBinding")];
+
+const CONTROLLERS: [Kind; 4] = [Kind("StatefulSet"), Kind("Deployment"), Kind("DaemonSet"), Kind("Pod")];
 
 /// Each kind, with its API group.
 const KINDS: [(Kind, &str); 11] = [
@@ -32,7 +34,12 @@ const KINDS: [(Kind, &str); 11] = [
 
 pub(super) fn kind_named(name: &str) -> Option<Kind> {
     let is_stand_in = stand_ins::KINDS.iter().any(|(kind, _)| *kind == name);
-    KINDS.iter().map(|(kind, _)| *kind).find(|kind| kind.0 == name).or(is_stand_in.then_some(Kind::SECRET))
+    KINDS
+        .iter()
+        .map(|(kind, _)| *kind)
+        .chain(CONTROLLERS)
+        .find(|kind| kind.0 == name)
+        .or(is_stand_in.then_some(Kind::SECRET))
 }
 
 pub(crate) struct Gatherer<'c> {
@@ -43,6 +50,7 @@ pub(crate) struct Gatherer<'c> {
 }
 
 /// What a document holds.
+#[derive(Clone)]
 pub(crate) struct Gathered {
     pub span: Span,
     /// It has something to judge as well.
@@ -51,8 +59,11 @@ pub(crate) struct Gathered {
     pub secrets: Vec<Span>,
     pub(super) listed: Vec<Listed>,
     pub(super) altered: Vec<Altered>,
+    /// Those of the containers of pods that run no broker.
+    pub(super) port_names: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(super) struct Listed {
     pub kind: Kind,
     /// `None` if it is not known.
@@ -80,32 +91,71 @@ impl<'c> Gatherer<'c> {
         Self { checker, wants_instances, next_id: AtomicUsize::new(0) }
     }
 
-    /// `None` for a document that cannot be read, or that cannot hold a neighbour and is left unread.
+    /// `None` for a document that cannot hold a neighbour, and is left unread.
     pub(crate) fn gather(&self, source: &Source, span: Span) -> Option<Gathered> {
         if !self.may_hold_one(span.of(source.text)) {
             return None;
         }
-        let document = source.read(span).ok()?;
         let mut gathered = Gathered {
             span,
             has_subjects: false,
             secrets: Vec::new(),
             listed: Vec::new(),
             altered: Vec::new(),
+            port_names: Vec::new(),
+        };
+        let Ok(document) = source.read(span) else {
+            // It is read again, for its problem.
+            gathered.has_subjects = true;
+            gathered.listed.push(self.unreadable(span.of(source.text))?);
+            return Some(gathered);
         };
         for object in document.objects() {
-            gathered.has_subjects |= self.checker.is_subject(&object);
+            let is_subject = self.checker.is_subject(&object);
+            gathered.has_subjects |= is_subject;
             gathered.secrets.extend((object.kind().ends_with("Secret")).then_some(object.node.span));
             gathered.altered.append(&mut kustomization::altered_by(object.node));
+            if object.is_controller() && source.is_patch {
+                gathered.altered.push(Altered { kind: object.kind().into(), name: object.identity().name });
+            } else if object.is_controller() && !is_subject {
+                gathered.port_names.append(&mut port_names(&object));
+            }
             self.list(source, &object, &mut gathered.listed);
         }
         Some(gathered)
+    }
+
+    /// The ConfigMap or Secret that a document is meant to be, by its first `kind` and `name`.
+    fn unreadable(&self, text: &str) -> Option<Listed> {
+        let word_after = |key: &str| {
+            let rest = text.split_once(key)?.1.trim_start_matches([' ', '"', '\'']);
+            rest.split(|it: char| !it.is_ascii_alphanumeric() && !"-.".contains(it))
+                .next()
+                .filter(|it| !it.is_empty())
+        };
+        let kind = kind_named(word_after("kind:")?)
+            .filter(|kind| [Kind::CONFIG_MAP, Kind::SECRET].contains(kind))?;
+        let (name, id) = (word_after("name:")?, self.next_id.fetch_add(1, Ordering::Relaxed));
+        let mut broken = Neighbour::opaque(kind, name, id);
+        broken.flaws.push((Flaw::Unreadable, None));
+        // A template may well render to a good one.
+        let content = (!text.contains("{{")).then(|| Content::Named(Arc::new(broken)));
+        Some(Listed {
+            kind,
+            name: Some(name.into()),
+            namespace: None,
+            content,
+            own_name: None,
+            id,
+            indices: Vec::new(),
+        })
     }
 
     /// Whether one of the kinds, or a kustomization's list, is there as a whole word.
     fn may_hold_one(&self, text: &str) -> bool {
         let is_telling = |word: &str| match word {
             "EMQX" => self.wants_instances,
+            "sops" => true,
             _ => kind_named(word).is_some() || kustomization::is_telling(word),
         };
         text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
@@ -119,7 +169,9 @@ impl<'c> Gatherer<'c> {
         let stand_in =
             stand_ins::KINDS.iter().find(|(kind, group)| *kind == object.kind() && is_in_group(group));
         let plain = KINDS.iter().find(|(kind, group)| kind.0 == object.kind() && is_in_group(group));
-        let Some(kind) = plain.map(|(kind, _)| *kind).or(stand_in.map(|_| Kind::SECRET)) else { return };
+        // SOPS may encrypt even the kind.
+        let is_secret = stand_in.is_some() || object.kind().starts_with("ENC[");
+        let Some(kind) = plain.map(|(kind, _)| *kind).or(is_secret.then_some(Kind::SECRET)) else { return };
         let known =
             |text: Option<String>| text.filter(|it| !reading.is_left_to_flux(it) && !it.starts_with("ENC["));
         let (identity, id) = (object.identity(), self.next_id.fetch_add(1, Ordering::Relaxed));
@@ -150,7 +202,7 @@ impl<'c> Gatherer<'c> {
         let entry = |kind, name, content| Listed {
             kind,
             name: known(name),
-            namespace: known(identity.namespace.clone()),
+            namespace: known(identity.namespace.clone()).filter(|_| !object.has_assumed_namespace()),
             content,
             own_name: own_name.clone(),
             id,
@@ -162,6 +214,21 @@ impl<'c> Gatherer<'c> {
                     .map(|(kind, ending)| entry(kind, Some([&written_name, ending].concat()), None)),
             );
         }
+        if is_copied_to_other_namespaces(object) {
+            listed.push(entry(kind, name.clone(), None));
+        }
         listed.push(entry(kind, name, content.filter(|_| !source.is_patch)));
     }
+}
+
+fn is_copied_to_other_namespaces(object: &Resource) -> bool {
+    let annotations = object.node.get("metadata").and_then(|it| it.get("annotations")?.mapping());
+    let mut keys = annotations.into_iter().flat_map(|it| &it.entries).map(|it| &it.key);
+    keys.any(|key| key.ends_with("/reflection-auto-enabled") || key.contains("/replicate-to"))
+}
+
+fn port_names(controller: &Resource) -> Vec<String> {
+    let json = controller.to_json();
+    let containers = Controller::of(&json, Reading::File).map(|it| it.containers()).unwrap_or_default();
+    containers.iter().flat_map(|container| &container.ports).map(|port| port.name.into()).collect()
 }

@@ -5,6 +5,7 @@ mod gather;
 mod near_names;
 mod neighbourhood;
 mod stand_ins;
+mod ties;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -12,6 +13,8 @@ use std::sync::{Arc, OnceLock};
 pub(super) use around::PodIdentity;
 pub(crate) use gather::{Gathered, Gatherer};
 pub(super) use neighbourhood::Seeker;
+#[cfg(feature = "cli")]
+pub(crate) use ties::mentions_broker;
 
 use super::kustomization::Altered;
 use super::locate::Locator;
@@ -31,6 +34,13 @@ pub(crate) struct Input<'t> {
     objects: BTreeMap<(Kind, String), Namesakes>,
     /// Those that a kustomization or a controller makes or changes, in any namespace. `None` stands for every name.
     altered: BTreeSet<(Kind, Option<String>)>,
+    /// The kinds that a kustomization patches without naming an object, each with that one's number.
+    patched_within: BTreeSet<(Kind, usize)>,
+    /// The kinds of which there is an object whose name is not known.
+    nameless: BTreeSet<Kind>,
+    /// Those of the ports of pods that run no broker.
+    port_names: Arc<BTreeSet<String>>,
+    broker_folders: OnceLock<BTreeSet<String>>,
     /// The name of the Secret that each Certificate makes, by the Certificate's own.
     certificates: BTreeMap<String, String>,
     selectors: Selectors,
@@ -80,8 +90,9 @@ impl<'t> Input<'t> {
         by_name.sort_by_key(|(source, _)| sources[*source].name);
         let mut services = Vec::new();
         for (source, documents) in by_name {
-            for Gathered { span, listed, altered, .. } in documents {
-                input.alter(altered);
+            for Gathered { span, listed, altered, port_names, .. } in documents {
+                input.alter(altered, sources[source].scope.own);
+                Arc::make_mut(&mut input.port_names).extend(port_names);
                 let document = Arc::new(LazyDocument { span, read: OnceLock::new() });
                 for listed in listed {
                     let place =
@@ -95,16 +106,32 @@ impl<'t> Input<'t> {
         input
     }
 
-    /// Takes note of what a kustomization does to objects.
-    pub(crate) fn alter(&mut self, altered: impl IntoIterator<Item = Altered>) {
-        let known = |Altered { kind, name }| Some((gather::kind_named(&kind)?, name));
-        self.altered.extend(altered.into_iter().filter_map(known));
+    /// Takes note of what a kustomization does to objects. `by` is its number, if it has one.
+    pub(crate) fn alter(&mut self, altered: impl IntoIterator<Item = Altered>, by: Option<usize>) {
+        for Altered { kind, name } in altered {
+            match (gather::kind_named(&kind), by) {
+                (Some(kind), Some(by)) if name.is_none() => self.patched_within.insert((kind, by)),
+                (Some(kind), _) => self.altered.insert((kind, name)),
+                (None, _) => continue,
+            };
+        }
+    }
+
+    /// Whether a kustomization may add to a workload.
+    pub(super) fn patches(&self, Seeker { source, identity, .. }: &Seeker) -> bool {
+        gather::kind_named(&identity.kind).is_some_and(|kind| {
+            self.is_altered(kind, identity.name.as_deref().unwrap_or_default())
+                || source.scope.within.iter().any(|&number| self.patched_within.contains(&(kind, number)))
+        })
     }
 
     fn add(&mut self, listed: Listed, source: usize, services: &mut Vec<around::Selecting>) {
         let Listed { kind, name, namespace, content, own_name, .. } = listed;
         let (Some(name), Some(content)) = (name.clone(), content) else {
-            self.altered.insert((kind, name));
+            match name {
+                Some(name) => self.altered.insert((kind, Some(name))),
+                None => self.nameless.insert(kind),
+            };
             return;
         };
         self.certificates.extend(own_name.map(|own| (own, name.clone())));

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::gather::Content;
+use super::ties::Tie;
 use super::{Copy, Input};
 use crate::admission::{Neighbourhood, Variant};
 use crate::kubernetes::{Around, Context, Found, Kind, Name};
@@ -15,9 +16,13 @@ const MOST_COPIES: usize = 8;
 /// The copies of one object, the nearest first.
 pub(super) struct Copies<'i> {
     all: Vec<&'i Content>,
+    /// The file of each.
+    sources: Vec<usize>,
+    /// That of the first.
+    pub(super) nearness: usize,
     /// How many are as near as the first.
     near: usize,
-    /// There are more, or they are in a namespace that the resource may not be in.
+    /// There are more, or the resource may be deployed without any of them.
     is_doubtful: bool,
 }
 
@@ -26,6 +31,7 @@ impl<'i> Copies<'i> {
     fn pick(&self, turn: Turn) -> &'i Content {
         match turn {
             Turn::Near(turn) => self.all[turn.min(self.near - 1)],
+            Turn::WithoutDoubtful => self.all[0],
             Turn::Remote(turn) => self.all.get(self.near + turn).unwrap_or(&self.all[0]),
         }
     }
@@ -39,6 +45,8 @@ impl<'i> Copies<'i> {
 enum Turn {
     Near(usize),
     Remote(usize),
+    /// An error must hold even if those that may be another resource's are left out.
+    WithoutDoubtful,
 }
 
 /// The resource whose neighbours are looked for.
@@ -70,6 +78,8 @@ impl Input<'_> {
             );
         }
         all.sort_by_key(|(nearness, _)| Reverse(*nearness));
+        all.retain(|(_, copy)| self.tie(copy.source, seeker) != Tie::None);
+        is_doubtful |= all.iter().all(|(_, copy)| self.tie(copy.source, seeker) == Tie::Loose);
         // What is rendered together is deployed together.
         let is_own = |(_, copy): &(usize, &Copy)| self.sources[copy.source].name == seeker.source.name;
         if seeker.source.is_rendered() && all.iter().any(is_own) {
@@ -79,7 +89,14 @@ impl Input<'_> {
         all.truncate(MOST_COPIES);
         let nearest = all.first()?.0;
         let near = all.iter().take_while(|(nearness, _)| *nearness == nearest).count();
-        Some(Copies { all: all.into_iter().map(|(_, copy)| &copy.content).collect(), near, is_doubtful })
+        let (sources, nearness) = (all.iter().map(|(_, copy)| copy.source).collect(), nearest);
+        Some(Copies {
+            sources,
+            nearness,
+            all: all.into_iter().map(|(_, copy)| &copy.content).collect(),
+            near,
+            is_doubtful,
+        })
     }
 
     /// `pod` is that of a workload: its labels and its account. `fallback` has what this input does not mention.
@@ -95,7 +112,7 @@ impl Input<'_> {
             let mut inputs = [Some(self), fallback].into_iter().flatten();
             let said = inputs.find_map(|input| match input.is_altered(*kind, name) {
                 true => Some(None),
-                false => input.copies(*kind, name, seeker).map(Some),
+                false => input.copies(*kind, name, seeker).map(|it| input.unless_patched(*kind, it)),
             });
             match said {
                 Some(copies) => present.extend(copies.map(|copies| (wanted, copies))),
@@ -113,23 +130,41 @@ impl Input<'_> {
         let choices = || present.iter().map(|(_, copies)| copies).chain(&services);
         let near = (0..choices().map(|it| it.near).max().unwrap_or(1)).map(Turn::Near);
         let remote = (0..choices().map(|it| it.all.len() - it.near).max().unwrap_or(0)).map(Turn::Remote);
+        let doubt = choices().any(|copies| copies.is_doubtful).then_some(Turn::WithoutDoubtful);
         let variant = |turn| {
-            let picked = present.iter().filter_map(|(name, copies)| {
+            let counts = |copies: &Copies| !(copies.is_doubtful && matches!(turn, Turn::WithoutDoubtful));
+            let picked = present.iter().filter(|(_, copies)| counts(copies)).filter_map(|(name, copies)| {
                 Some(((*name).clone(), Found::Present(Arc::clone(copies.pick(turn).neighbour()?))))
             });
             let mut context = Context::new(picked.chain(missing.iter().cloned()).collect());
-            let selecting = services.iter().filter_map(|copies| pod?.service_among(copies.pick(turn)));
-            context.around = Around { services: selecting.collect(), roles: roles.clone() };
-            Variant { context, is_remote: matches!(turn, Turn::Remote(_)) }
+            let selecting = services
+                .iter()
+                .filter(|it| counts(it))
+                .filter_map(|copies| pod?.service_among(copies.pick(turn)));
+            context.around = Around {
+                services: selecting.collect(),
+                roles: roles.clone(),
+                other_ports: Some(Arc::clone(&around.port_names)),
+            };
+            Variant { context, is_remote: !matches!(turn, Turn::Near(_)) }
         };
         Neighbourhood {
-            variants: near.chain(remote).map(variant).collect(),
-            is_provisional: choices().any(|copies| copies.is_doubtful),
+            variants: near.chain(remote).chain(doubt).map(variant).collect(),
+            is_provisional: false,
         }
+    }
+
+    /// `None` if a kustomization that holds one of them patches objects of their kind without naming any.
+    pub(super) fn unless_patched<'c>(&self, kind: Kind, copies: Copies<'c>) -> Option<Copies<'c>> {
+        let mut within = copies.sources.iter().flat_map(|&source| &self.sources[source].scope.within);
+        (!within.any(|&number| self.patched_within.contains(&(kind, number)))).then_some(copies)
     }
 
     /// `None` if its absence is nothing to speak of.
     fn absence(&self, wanted: &Name, seeker: &Seeker) -> Option<Found> {
+        if self.nameless.contains(&wanted.kind) {
+            return None;
+        }
         let hint = self.hint(wanted, seeker);
         if self.is_complete { Some(Found::Absent(hint)) } else { hint.map(Found::Doubtful) }
     }

@@ -96,7 +96,9 @@ impl Error {
 
     pub(crate) fn help(&self) -> &'static str {
         match &self.cause {
-            Cause::Template => "check what it renders to: `helm template . | emqx-policy check -`",
+            Cause::Template => {
+                "check what it renders to, with `--render` or `helm template . | emqx-policy check -`"
+            }
             Cause::NotText => "save the file as UTF-8, or as UTF-16 with a byte order mark",
             Cause::TabInIndentation => "indent with spaces",
             Cause::NoBreakSpace => "replace every U+00A0 with an ordinary space",

@@ -1,3 +1,4 @@
+use crate::broker::ListenerGroup;
 use crate::deployment::BrokerPods;
 use crate::kubernetes::ProbeTarget;
 use crate::operator::DASHBOARD;
@@ -91,5 +92,12 @@ fn check_port(pods: &BrokerPods, target: &ProbeTarget) -> Option<Finding> {
     let severity = if is_proven { Severity::Error } else { Severity::Warning };
     let message =
         say!("nothing in the {} listens on port {}, so this probe never succeeds", pods.name(), number);
+    let has_dashboard = pods.listeners().iter().any(|it| it.group == ListenerGroup::Dashboard);
+    let help = match pods.node.operator() {
+        None if !has_dashboard => {
+            "set `dashboard.listeners.http.bind`, which a mounted config file takes away with the image's own"
+        }
+        _ => help,
+    };
     Some(Finding::new(severity, &port.field, message, help))
 }

@@ -68,6 +68,8 @@ fn refusal(reference: &Reference, neighbour: &Neighbour, flaw: Flaw, position: O
         Flaw::NotBase64 => ("is not base64", "encode it, or write it under a Secret's `stringData`"),
         Flaw::InvalidKey => ("has a character that no key may have", "use letters, digits, `-`, `_` and `.`"),
         Flaw::TooLarge => ("is over the limit of 1 MiB", "split it"),
+        #[cfg(feature = "manifest")]
+        Flaw::Unreadable => ("is no valid YAML", "check its file by itself to see where"),
     };
     let subject = match entry {
         // It may be a piece of a value that lost its indentation.

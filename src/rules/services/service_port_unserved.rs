@@ -2,7 +2,7 @@ use std::cell::LazyCell;
 
 use crate::deployment::{BrokerPods, Deployment, Route};
 use crate::kubernetes::{ServicePort, Target, names};
-use crate::report::{Field, Finding, Shown, say};
+use crate::report::{Field, Finding, Severity, Shown, say};
 use crate::rules::{Check, Rule};
 
 rule! {
@@ -40,7 +40,16 @@ fn check(deployment: &Deployment, findings: &mut Vec<Finding>) {
         for (port, field) in service.written_ports() {
             match port.target {
                 Target::Name(name) if names::is_port_name(name) && !port_names.contains(name) => {
-                    findings.push(Finding::error(
+                    let others = pods
+                        .pod
+                        .context
+                        .around
+                        .other_ports
+                        .as_ref()
+                        .filter(|_| pods.node.operator().is_none());
+                    let is_shared = others.is_some_and(|names| names.contains(name));
+                    findings.push(Finding::new(
+                        if is_shared { Severity::Warning } else { Severity::Error },
                         &field.key("targetPort"),
                         say!(
                             "the {} have no port named `{}`, so this port gets no endpoints",

@@ -75,6 +75,7 @@ fn finding(workload: &Workload) -> Option<Finding> {
     let (key, name, namespace) =
         discovery.service().filter(|_| pods.replicas.is_none_or(|count| count > 1))?;
     let services = || workload.deployment.routes().map(|route| route.service);
+    let is_same = |one, other| workload.controller.may_be_same_name(one, other);
     let own_namespace = workload.controller.metadata.namespace().filled();
     let place = pods.node.place_or_config(discovery.origin(key));
     let setting = if pods.node.boot.config.at(key).is_some() {
@@ -83,11 +84,14 @@ fn finding(workload: &Workload) -> Option<Finding> {
         say!("the default of `{}`", key)
     };
     let asked = say!("{} leads to the Service `{}`", setting, Shown::name(name));
-    if let Some((other, _)) = namespace.zip(own_namespace).filter(|(asked, own)| asked != own) {
+    if let Some((other, _)) = namespace.zip(own_namespace).filter(|(asked, own)| !is_same(asked, own)) {
         let message = say!("{} in the namespace `{}`, where these pods are not", asked, Shown::name(other));
         return Some(place.finding(Severity::Warning, key, message, "name the namespace of the pods"));
     }
-    let Some(service) = services().find(|it| it.metadata.name().value.is_none_or(|it| it == name)) else {
+    let Some(service) = services().find(|it| it.metadata.name().value == Some(name)) else {
+        if services().any(|it| it.metadata.name().value.is_none_or(|it| is_same(it, name))) {
+            return None;
+        }
         let message = say!("{}, and none of that name in the input selects these pods", asked);
         return services()
             .next()

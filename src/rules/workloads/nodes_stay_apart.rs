@@ -78,11 +78,42 @@ fn finding(workload: &Workload) -> Option<Finding> {
     let severity = node.unless_set_elsewhere();
     if let Some((variable, field)) = name.host.set_by.as_ref().filter(|_| are_several && name.is_shared()) {
         let message = say!("`{}` gives every node the same name, {}", variable, APART);
-        let help = "remove it, or build it from `$(POD_NAME)` in `env`: nothing expands that in `envFrom`";
+        let help = "remove it, or build it from `$(POD_NAME)`, which is expanded only after that variable in `env`, and never in `envFrom`";
         let severity = if discovery.is_on() == Certainty::Always { severity } else { Severity::Warning };
         return Some(Finding::new(severity, field, message, help).with_key(variable));
     }
-    let peers = discovery.peers(&workload.controller).filter(|peers| peers.differ_from(name))?;
+    let builds_names = matches!(discovery.strategy(), Some("dns" | "k8s"));
+    let differs_by_pod = name.prefix.follows_pod_name() || name.prefix.follows_address();
+    if let Some((variable, field)) =
+        name.prefix.set_by.as_ref().filter(|_| are_several && builds_names && differs_by_pod)
+    {
+        let message = say!(
+            "a node puts its own part before the `@` on its peers, but by `{}` each has another, {}",
+            variable,
+            APART
+        );
+        return Some(
+            Finding::new(severity, field, message, "write one word there, such as `emqx`").with_key(variable),
+        );
+    }
+    if are_several && name.host.is_address() && discovery.has_own_pod_as_seed(&workload.controller) {
+        const SEEDS: &str = "cluster.static.seeds";
+        let place = node.place_or_config(discovery.origin(SEEDS));
+        let message = say!(
+            "{} names these pods by host, but the nodes are named by address, {}",
+            place.name(SEEDS),
+            APART
+        );
+        return Some(place.finding(
+            severity,
+            SEEDS,
+            message,
+            "set `EMQX_HOST` in `env` to each pod's host name",
+        ));
+    }
+    let peers = discovery
+        .peers(&workload.controller)
+        .filter(|peers| peers.differ_from(name, &workload.controller))?;
     // The config check has its own word on a name that is written out.
     let is_checked = node.boot.faults.iter().any(|fault| fault.key == "node.name" && fault.kind.is_fatal());
     let stops_boot = discovery.strategy() == Some("dns")
@@ -98,7 +129,7 @@ fn finding(workload: &Workload) -> Option<Finding> {
     };
     let namer = match &name.host.set_by {
         Some((variable, _)) => say!("`{}` names them otherwise", variable),
-        None if name.host.follows_address() => {
+        None if name.host.is_address() => {
             "the entry point, which reads only variables, names them by address".into()
         }
         None => "the entry point names them otherwise".into(),

@@ -6,7 +6,7 @@ mod tools;
 use std::path::{Path, PathBuf};
 
 use super::input::{self, File};
-use super::patches;
+use super::kustomizations::kustomization_in;
 use crate::manifest::{Recipe, encoding};
 pub(super) use targets::{Target, split};
 
@@ -27,6 +27,7 @@ pub(super) struct Rendering {
     /// The file that stands for it, where only a real one can be pointed at.
     pub anchor: String,
     pub recipe: Recipe,
+    pub is_chart: bool,
 }
 
 impl Target {
@@ -37,7 +38,7 @@ impl Target {
                 for path in targets::kustomizations_under(folder) {
                     File::read(&path).with_source(|source| recipe.add_kustomization(source));
                 }
-                (tools::kustomize(folder), patches::kustomization_in(folder))
+                (tools::kustomize(folder), kustomization_in(folder))
             }
             Self::Chart(chart) => {
                 // Helm reads them first, since a pipe can be read only once.
@@ -52,7 +53,11 @@ impl Target {
             }
         };
         let path: &Path = self.path();
-        let rendering = Rendering { anchor: input::shown(anchor.as_deref().unwrap_or(path)), recipe };
+        let rendering = Rendering {
+            anchor: input::shown(anchor.as_deref().unwrap_or(path)),
+            recipe,
+            is_chart: matches!(self, Self::Chart(_)),
+        };
         let folder = Some(input::shown(path)).filter(|it| !it.is_empty()).unwrap_or(".".into());
         File::rendered(path, format!("{folder} (rendered)"), output.map(encoding::decode), rendering)
     }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::hosts::cli::input::File;
-use crate::hosts::cli::patches::{KUSTOMIZATION_NAMES, kustomization_in};
+use crate::hosts::cli::kustomizations::{KUSTOMIZATION_NAMES, kustomization_in};
 use crate::manifest;
 
 const CHART_FILE: &str = "Chart.yaml";
@@ -72,7 +72,7 @@ pub(super) fn kustomizations_under(folder: &Path) -> Vec<PathBuf> {
         for folder in std::mem::take(&mut next) {
             let Some(file) = kustomization_in(&folder) else { continue };
             if fs::canonicalize(&file).is_ok_and(|real| seen.insert(real)) {
-                let listed = File::read(&file).with_source(manifest::listed_folders);
+                let listed = File::read(&file).with_source(manifest::listed_parts);
                 next.extend(listed.iter().map(|path| plainly(folder.join(path))));
                 files.push(file);
             }

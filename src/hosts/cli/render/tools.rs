@@ -54,7 +54,8 @@ fn run(program: &'static str, command: &'static str, arguments: &[OsString]) -> 
     // Its words may quote a value, so they stay out of the reports.
     let said = String::from_utf8_lossy(&ended.stderr).replace('\t', "    ");
     let lines = said.lines().filter(|line| !line.trim().is_empty());
-    let lines: Vec<String> = lines.map(|line| format!("{program}: {}", harmless(line))).collect();
+    let lines: Vec<String> =
+        lines.map(|line| format!("{program}: {}", harmless(&without_literals(line)))).collect();
     if !lines.is_empty() {
         output::note(&lines.join("\n"));
     }
@@ -64,5 +65,12 @@ fn run(program: &'static str, command: &'static str, arguments: &[OsString]) -> 
             say!("`{} {}` failed", program, command),
             "its own message is on standard error",
         )),
+    })
+}
+
+/// For a fault in one literal of a Secret's generator, Kustomize prints them all.
+fn without_literals(line: &str) -> String {
+    line.split_once("literal source").map_or(line.into(), |(before, _)| {
+        format!("{before}a literal is not KEY=VALUE, or its key is repeated")
     })
 }

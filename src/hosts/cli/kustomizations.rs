@@ -1,0 +1,84 @@
+//! What the kustomizations around some files say of them: which are patches, and which are deployed together.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use super::input::File;
+use crate::manifest::{self, Altered, Patch, Scope};
+
+pub(super) const KUSTOMIZATION_NAMES: [&str; 3] =
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+/// Files are kept by their real paths, since there are many ways to spell one. A kustomization's number is its
+/// position in `all`.
+#[derive(Default)]
+pub(super) struct Kustomizations {
+    all: Vec<Kustomization>,
+    patches: BTreeMap<PathBuf, Patch>,
+    /// Those that list each file or folder.
+    listers: BTreeMap<PathBuf, Vec<usize>>,
+    numbers: BTreeMap<PathBuf, usize>,
+}
+
+struct Kustomization {
+    folder: PathBuf,
+    namespace: Option<String>,
+    altered: Vec<Altered>,
+}
+
+impl Kustomizations {
+    /// Those in or above the folder of any of these files.
+    pub(super) fn around<'p>(files: impl Iterator<Item = &'p PathBuf>) -> Self {
+        let mut parents = BTreeSet::new();
+        // Above a link there are two lines of folders, and a kustomization may be in either.
+        for file in files.flat_map(|file| [path::absolute(file), fs::canonicalize(file)]).flatten() {
+            parents.extend(file.parent().map(Path::to_owned));
+        }
+        let folders: BTreeSet<&Path> = parents.iter().flat_map(|parent| parent.ancestors()).collect();
+        let mut found = Self::default();
+        for (folder, file) in folders.into_iter().filter_map(|it| Some((it, kustomization_in(it)?))) {
+            let (real, number) = (|path: &Path| fs::canonicalize(folder.join(path)).ok(), found.all.len());
+            found.numbers.extend(real(&file).map(|file| (file, number)));
+            File::read(&file).with_source(|source| {
+                let patches = manifest::listed_patches(source);
+                found
+                    .patches
+                    .extend(patches.into_iter().filter_map(|(path, it)| Some((real(path.as_ref())?, it))));
+                for part in manifest::listed_parts(source).iter().filter_map(|path| real(path.as_ref())) {
+                    found.listers.entry(part).or_default().push(number);
+                }
+                found.all.push(Kustomization {
+                    folder: real(".".as_ref()).unwrap_or_default(),
+                    namespace: manifest::namespace_set_by(source),
+                    altered: manifest::altered_in(source),
+                });
+            });
+        }
+        found
+    }
+
+    pub(super) fn place(&self, file: &mut File) {
+        let Ok(real) = fs::canonicalize(&file.path) else { return };
+        let (mut within, mut next) = (BTreeSet::new(), vec![&real]);
+        while let Some(part) = next.pop() {
+            let listers = self.listers.get(part).into_iter().flatten();
+            next.extend(
+                listers.filter(|&&number| within.insert(number)).map(|&number| &self.all[number].folder),
+            );
+        }
+        let namespaces = within.iter().filter_map(|&number| self.all[number].namespace.clone()).collect();
+        file.scope = Scope { within, namespaces, own: self.numbers.get(&real).copied() };
+        file.patch = self.patches.get(&real).copied();
+    }
+
+    /// What each makes or changes, with its number.
+    pub(super) fn altered(&self) -> impl Iterator<Item = (Vec<Altered>, usize)> {
+        self.all.iter().map(|it| it.altered.clone()).zip(0..)
+    }
+}
+
+pub(super) fn kustomization_in(folder: &Path) -> Option<PathBuf> {
+    // Reading a pipe of that name would never end.
+    KUSTOMIZATION_NAMES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
+}
