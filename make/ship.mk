@@ -20,7 +20,7 @@ reproducible: policy ## Check that a build in another folder gives the same modu
 
 # `--workspace` gives dependencies the features that they have in `make test`, so none is built again.
 e2e: policy ## Run the policy on a real API server and registry; SCENARIO=text selects by name
-	@scripts/tools.sh kube-apiserver kubectl helm etcd opa oras docker-registry
+	@scripts/tools.sh kube-apiserver kubectl helm nvim etcd opa oras docker-registry
 	cargo test --locked --workspace --test e2e --no-run
 	scripts/isolated.sh cargo test --frozen --workspace --test e2e -- $(SCENARIO)
 

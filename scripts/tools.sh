@@ -38,6 +38,7 @@ install_program() {
   case $1 in
     kube-apiserver) from_conda_forge "$1" kubernetes-server=1.34 ;;
     kubectl) from_conda_forge "$1" kubernetes-client=1.34 ;;
+    nvim) from_conda_forge "$1" 'nvim>=0.11' ;;
     opa) from_conda_forge "$1" 'opa>=1' ;;
     wasm-opt) from_conda_forge "$1" "binaryen=$binaryen" ;;
     helm) from_conda_forge "$1" kubernetes-helm ;;

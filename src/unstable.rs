@@ -29,5 +29,6 @@ mod files;
 
 #[cfg(feature = "js")]
 pub mod js {
+    pub use crate::hosts::js::assist::{complete, hover, language_of, quick_fixes};
     pub use crate::hosts::js::{check, fix, migrate, rules, show};
 }

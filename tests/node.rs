@@ -2,7 +2,7 @@
 
 #![cfg(all(target_arch = "wasm32", feature = "js"))]
 
-use emqx_policy::unstable::js::{check, fix, migrate, rules, show};
+use emqx_policy::unstable::js::{check, complete, fix, hover, language_of, migrate, quick_fixes, rules, show};
 use serde_json::{Value, json};
 use wasm_bindgen::{JsError, JsValue};
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -103,6 +103,20 @@ fn show_gives_listeners_and_ports() {
     let overview = &call(show, "", Value::Null).unwrap()["resources"][0];
     assert_eq!(overview["listeners"][0]["exposedAs"], json!(["broker-listeners:1883"]));
     assert_eq!(overview["servicePorts"].as_array().unwrap().len(), 5);
+}
+
+#[wasm_bindgen_test]
+fn an_editor_is_answered_in_the_indices_of_a_javascript_string() {
+    let text = "node.cookie = \"😀\", mqtt.max_inflite = 1";
+    let (at, options) = (30, || js_sys::JSON::parse(r#"{"language": "hocon"}"#).unwrap());
+    assert_eq!([text, HEAD].map(|it| language_of(it.into()).ok().unwrap()), ["hocon", "yaml"]);
+    let offered = settle(complete(text.into(), at, options())).unwrap();
+    assert_eq!(json!([offered["from"], offered["to"]]), json!([25, 36]));
+    assert_eq!(settle(hover(text.into(), 21, options())).unwrap()["facts"]["key"], "mqtt");
+    let fix = &settle(quick_fixes(text.into(), at, at, options())).unwrap()[0];
+    assert_eq!(json!([fix["to"], fix["title"]]), json!([36, "Change to `mqtt.max_inflight`"]));
+    let findings = &settle(check(text.into(), options())).unwrap()["resources"][0]["findings"];
+    assert!(findings.as_array().unwrap().iter().any(|it| it["rule"] == "unknown-config-key"));
 }
 
 #[wasm_bindgen_test]

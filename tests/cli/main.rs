@@ -4,6 +4,7 @@
 
 mod context;
 mod contract;
+mod explain;
 mod fix;
 mod hooks;
 mod incidents;

@@ -14,6 +14,7 @@ mod lookups;
 mod manifests;
 mod manual;
 mod migration;
+mod neovim;
 mod pods;
 mod predicted_services;
 mod registry;
@@ -87,6 +88,7 @@ fn main() -> ExitCode {
     );
     suite.add("migration-2.2", &[upstream], Cluster::start, migration::TO_2_2);
     suite.add("migration-2.3", &[upstream], Cluster::start, migration::TO_2_3);
+    suite.add("neovim", &[Need::Program("nvim")], tools::scratch, neovim::SCENARIOS);
     suite.add("opa", &[], tools::scratch, rego::SCENARIOS);
     suite.add("registry", &[], registry::Registry::start, registry::SCENARIOS);
     suite.add("kwctl", &[Need::Program("kwctl")], registry::Registry::start, kubewarden::KWCTL);

@@ -121,6 +121,15 @@ impl Failure {
         Self::Plain(message.into())
     }
 
+    pub(super) fn sentence(&self) -> String {
+        match self {
+            Self::Plain(message) => message.clone(),
+            Self::InFile(file, problem) => {
+                format!("{file}: {}", Diagnostic::of_problem(file, problem).sentence())
+            }
+        }
+    }
+
     pub(super) fn report(&self) {
         match self {
             Self::Plain(message) => output::note(&format!("error: {}", harmless(message))),

@@ -135,12 +135,15 @@ fn find(path: &Path) -> Vec<PathBuf> {
     if is_standard_input(path) || !path.is_dir() {
         return vec![path.to_owned()];
     }
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched);
-    let file = |entry: walkdir::Result<DirEntry>| match entry {
+    search(path).flatten().collect()
+}
+
+/// An item for each entry of a folder and those below it: its path, if it is to be read.
+pub(super) fn search(folder: &Path) -> impl Iterator<Item = Option<PathBuf>> + use<> {
+    WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched).map(|entry| match entry {
         Ok(entry) => is_manifest(&entry).then(|| entry.into_path()),
         Err(error) => error.path().map(Path::to_owned),
-    };
-    entries.filter_map(file).collect()
+    })
 }
 
 /// Whether a file is meant to hold a resource. The template of a workload is some chart's own business.
@@ -181,10 +184,20 @@ impl File {
         let unreadable = |error: io::Error| {
             Problem::new(say!("cannot read the file: {}", error), "check the path and its permissions")
         };
+        Self::new(path, bytes.map(encoding::decode).map_err(unreadable))
+    }
+
+    /// One whose text an editor gives.
+    pub(super) fn of_text(path: &Path, text: String) -> Self {
+        Self::new(path, Ok((text, encoding::decode(Vec::new()).1)))
+    }
+
+    fn new(path: &Path, content: Result<(String, Encoding), Problem>) -> Self {
+        let (path, name) = (path.to_owned(), shown(path));
         Self {
-            path: path.to_owned(),
-            name: shown(path),
-            content: bytes.map(encoding::decode).map_err(unreadable),
+            path,
+            name,
+            content,
             part: Part::Judged,
             patch: None,
             scope: Scope::default(),
@@ -199,15 +212,7 @@ impl File {
         content: Result<(String, Encoding), Problem>,
         rendering: Rendering,
     ) -> Self {
-        Self {
-            path: path.to_owned(),
-            name,
-            content,
-            part: Part::Judged,
-            patch: None,
-            scope: Scope::default(),
-            rendering: Some(rendering),
-        }
+        Self { name, rendering: Some(rendering), ..Self::new(path, content) }
     }
 
     /// A file that cannot be read counts as empty.

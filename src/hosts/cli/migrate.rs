@@ -75,7 +75,13 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
         ));
     }
     let is_changed = files.iter().any(|file| file.is_changed);
-    if is_changed && read.altered.iter().any(|altered| altered.kind == EMQX.0) {
+    if is_changed
+        && read
+            .kustomizations
+            .altered()
+            .flat_map(|(altered, _)| altered)
+            .any(|altered| altered.kind == EMQX.0)
+    {
         output::note(
             "warning: a kustomization patches an EMQX; its patches and their targets must follow by hand\n",
         );

@@ -10,6 +10,7 @@ mod fix;
 mod github;
 mod input;
 mod kustomizations;
+mod lsp;
 mod migrate;
 mod notices;
 mod options;
@@ -60,6 +61,8 @@ enum Command {
     Conf(conf::Args),
     /// Print a rule's page or the facts of a config key, or list the rules
     Explain(explain::Args),
+    /// Run the language server for editors, on standard input and output
+    Lsp(lsp::Args),
     /// Run the Gatekeeper provider and the admission webhook, over HTTPS
     Serve {
         #[command(flatten)]
@@ -90,6 +93,7 @@ pub fn run_cli() -> ExitCode {
         Command::Show(args) => show::run(&args),
         Command::Conf(args) => conf::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Lsp(args) => lsp::run(&args),
         Command::Serve { server, settings } => serve(server, &settings),
         Command::Completions { shell } => completions(shell),
     };

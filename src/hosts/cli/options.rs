@@ -52,7 +52,11 @@ pub(super) fn edition(text: &str) -> Result<Edition, &'static str> {
 impl SettingsArgs {
     /// Flags win over the file.
     pub(super) fn read(&self) -> Result<Settings, Failure> {
-        let settings = self.settings.as_deref().map_or(Ok(Settings::default()), read_settings)?;
+        self.over(self.settings.as_deref())
+    }
+
+    fn over(&self, file: Option<&Path>) -> Result<Settings, Failure> {
+        let settings = file.map_or(Ok(Settings::default()), read_settings)?;
         Ok(Settings {
             operator_version: self.operator_version.or(settings.operator_version),
             broker_version: self.broker_version.or(settings.broker_version),
@@ -69,6 +73,12 @@ pub(super) fn read_settings(path: &Path) -> Result<Settings, Failure> {
 }
 
 impl JudgingArgs {
+    /// For an editor's folder, from which the path of the settings starts. `default` counts if none is given.
+    pub(super) fn checker_in(&self, folder: &Path, default: Option<PathBuf>) -> Result<Checker, Failure> {
+        let file = self.settings.settings.as_ref().map(|file| folder.join(file)).or(default);
+        Ok(Checker { settings: self.settings.over(file.as_deref())?, flux: self.flux, ..Checker::default() })
+    }
+
     /// `old` holds the stored resources, if `inputs` are updates. Its files are returned for what else they hold.
     pub(super) fn checker(&self, inputs: &Paths, old: Option<&Path>) -> Result<(Checker, Files), Failure> {
         self.checker_rendering(inputs, old, &render::Args::default())

@@ -1,6 +1,6 @@
 //! The npm package: YAML text in, plain objects out. Their types are in `types.d.ts`.
 
-mod assist;
+pub(crate) mod assist;
 mod options;
 
 use serde::Serialize;

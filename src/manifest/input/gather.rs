@@ -46,7 +46,12 @@ pub(crate) struct Gatherer<'c> {
     checker: &'c Checker,
     /// Few runs need the EMQX resources as neighbours, and gathering one means reading it twice.
     wants_instances: bool,
-    next_id: AtomicUsize,
+}
+
+/// Tells one object from another, even if they are gathered at different times.
+fn new_id() -> usize {
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 /// What a document holds.
@@ -84,11 +89,28 @@ pub(super) enum Content {
     Other(Arc<Object>),
 }
 
+#[cfg(feature = "cli")]
+impl Gathered {
+    /// The names of its objects in which a finding may lie.
+    pub(crate) fn neighbours(&self) -> impl Iterator<Item = &str> {
+        self.listed
+            .iter()
+            .filter(|it| it.kind != EMQX && it.content.is_some())
+            .filter_map(|it| it.name.as_deref())
+    }
+}
+
 impl<'c> Gatherer<'c> {
     pub(crate) fn new(checker: &'c Checker, sources: &[Source]) -> Self {
         let wants_instances =
             checker.is_self_contained || sources.iter().any(|it| it.text.contains("Rebalance"));
-        Self { checker, wants_instances, next_id: AtomicUsize::new(0) }
+        Self { checker, wants_instances }
+    }
+
+    /// For files that are gathered one by one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_everything(checker: &'c Checker) -> Self {
+        Self { checker, wants_instances: true }
     }
 
     /// `None` for a document that cannot hold a neighbour, and is left unread.
@@ -107,7 +129,7 @@ impl<'c> Gatherer<'c> {
         let Ok(document) = source.read(span) else {
             // It is read again, for its problem.
             gathered.has_subjects = true;
-            gathered.listed.push(self.unreadable(span.of(source.text))?);
+            gathered.listed.push(unreadable(span.of(source.text))?);
             return Some(gathered);
         };
         for object in document.objects() {
@@ -123,32 +145,6 @@ impl<'c> Gatherer<'c> {
             self.list(source, &object, &mut gathered.listed);
         }
         Some(gathered)
-    }
-
-    /// The ConfigMap or Secret that a document is meant to be, by its first `kind` and `name`.
-    fn unreadable(&self, text: &str) -> Option<Listed> {
-        let word_after = |key: &str| {
-            let rest = text.split_once(key)?.1.trim_start_matches([' ', '"', '\'']);
-            rest.split(|it: char| !it.is_ascii_alphanumeric() && !"-.".contains(it))
-                .next()
-                .filter(|it| !it.is_empty())
-        };
-        let kind = kind_named(word_after("kind:")?)
-            .filter(|kind| [Kind::CONFIG_MAP, Kind::SECRET].contains(kind))?;
-        let (name, id) = (word_after("name:")?, self.next_id.fetch_add(1, Ordering::Relaxed));
-        let mut broken = Neighbour::opaque(kind, name, id);
-        broken.flaws.push((Flaw::Unreadable, None));
-        // A template may well render to a good one.
-        let content = (!text.contains("{{")).then(|| Content::Named(Arc::new(broken)));
-        Some(Listed {
-            kind,
-            name: Some(name.into()),
-            namespace: None,
-            content,
-            own_name: None,
-            id,
-            indices: Vec::new(),
-        })
     }
 
     /// Whether one of the kinds, or a kustomization's list, is there as a whole word.
@@ -174,7 +170,7 @@ impl<'c> Gatherer<'c> {
         let Some(kind) = plain.map(|(kind, _)| *kind).or(is_secret.then_some(Kind::SECRET)) else { return };
         let known =
             |text: Option<String>| text.filter(|it| !reading.is_left_to_flux(it) && !it.starts_with("ENC["));
-        let (identity, id) = (object.identity(), self.next_id.fetch_add(1, Ordering::Relaxed));
+        let (identity, id) = (object.identity(), new_id());
         let Some(written_name) = identity.name else { return };
         let named = |neighbour| Some(Content::Named(Arc::new(neighbour)));
         let (mut name, mut own_name) = (Some(written_name.clone()), None);
@@ -231,4 +227,30 @@ fn port_names(controller: &Resource) -> Vec<String> {
     let json = controller.to_json();
     let containers = Controller::of(&json, Reading::File).map(|it| it.containers()).unwrap_or_default();
     containers.iter().flat_map(|container| &container.ports).map(|port| port.name.into()).collect()
+}
+
+/// The ConfigMap or Secret that a document is meant to be, by its first `kind` and `name`.
+fn unreadable(text: &str) -> Option<Listed> {
+    let word_after = |key: &str| {
+        let rest = text.split_once(key)?.1.trim_start_matches([' ', '"', '\'']);
+        rest.split(|it: char| !it.is_ascii_alphanumeric() && !"-.".contains(it))
+            .next()
+            .filter(|it| !it.is_empty())
+    };
+    let kind =
+        kind_named(word_after("kind:")?).filter(|kind| [Kind::CONFIG_MAP, Kind::SECRET].contains(kind))?;
+    let (name, id) = (word_after("name:")?, new_id());
+    let mut broken = Neighbour::opaque(kind, name, id);
+    broken.flaws.push((Flaw::Unreadable, None));
+    // A template may well render to a good one.
+    let content = (!text.contains("{{")).then(|| Content::Named(Arc::new(broken)));
+    Some(Listed {
+        kind,
+        name: Some(name.into()),
+        namespace: None,
+        content,
+        own_name: None,
+        id,
+        indices: Vec::new(),
+    })
 }

@@ -33,7 +33,7 @@ fn alone(ending: &str) -> String {
     inputs::TYPICAL.replacen("name: broker\n", &format!("name: broker-{ending}\n"), 1)
 }
 
-fn with_neighbours(ending: &str) -> String {
+pub fn with_neighbours(ending: &str) -> String {
     let from = "      envFrom: [{configMapRef: {name: broker-tuning}}]\n      env:\n";
     let text = [&alone(ending).replacen("      env:\n", from, 1), NEIGHBOURS].join("---\n");
     ["dashboard", "tls", "tuning"]
@@ -157,7 +157,7 @@ fn memory_of_fix(cli: &Path, list: &Path, flags: &[&str]) -> Result<f64> {
     Ok(peak? / 1e6)
 }
 
-fn write_manifests(folder: &Path, files: usize, manifest: Manifest) -> Result<()> {
+pub fn write_manifests(folder: &Path, files: usize, manifest: Manifest) -> Result<()> {
     fs::create_dir(folder)?;
     for file in 0..files {
         let resources: Vec<String> =

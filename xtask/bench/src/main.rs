@@ -5,6 +5,7 @@ mod cli;
 mod figures;
 mod inputs;
 mod inside;
+mod lsp;
 mod module;
 mod parser;
 mod policy_server;
@@ -46,6 +47,7 @@ enum Benchmark {
     ApiServer,
     Parser,
     Cli,
+    Lsp,
     Scaling,
     Serve,
 }
@@ -61,6 +63,7 @@ fn main() -> Result<()> {
             Benchmark::ApiServer => api_server::run(&args.module, &args.minimal),
             Benchmark::Parser => parser::run(args.upstream.as_deref()),
             Benchmark::Cli => cli::run(&args.cli, args.upstream.as_deref()),
+            Benchmark::Lsp => lsp::run(&args.cli),
             Benchmark::Scaling => scaling::run(&args.module),
             Benchmark::Serve => serve::run(&args.cli),
         }?;
