@@ -120,6 +120,16 @@ fn an_editor_is_answered_in_the_indices_of_a_javascript_string() {
 }
 
 #[wasm_bindgen_test]
+fn show_tells_a_listener_on_udp() {
+    let shown = call(show, "  config: {data: 'listeners.quic.fast.bind = 14567'}\n", Value::Null).unwrap();
+    let listeners = shown["resources"][0]["listeners"].as_array().unwrap();
+    let on_udp: Vec<_> =
+        listeners.iter().filter(|it| it["protocol"] == "UDP").map(|it| &it["listener"]).collect();
+    assert_eq!(on_udp, ["listeners.quic.fast"]);
+    assert_eq!(listeners[0]["protocol"], "TCP");
+}
+
+#[wasm_bindgen_test]
 fn rules_come_with_their_pages() {
     let rules = settle(rules()).unwrap();
     let rule = rules.as_array().unwrap().iter().find(|rule| rule["name"] == "unknown-field").unwrap();

@@ -33,6 +33,8 @@ pub(crate) struct ListenerRow {
     /// `all`, `cores` or `replicants`.
     pub pods: &'static str,
     pub bind: Shown,
+    /// `TCP` or `UDP`, as a Service port has it.
+    pub protocol: &'static str,
     /// `on`, `off` or `unknown`.
     pub state: &'static str,
     /// Where the bind is set, or for a listener that is off, the switch.
@@ -229,6 +231,7 @@ impl Rows<'_> {
                 Role::Replicant => "replicants",
             },
             bind: say!("{}", listener.bind),
+            protocol: if listener.is_udp() { "UDP" } else { "TCP" },
             state,
             set_by,
             exposed_as: exposing.filter_map(|it| Some(say!("{}:{}", it.service, it.port.number?))).collect(),

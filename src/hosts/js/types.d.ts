@@ -134,6 +134,7 @@ export interface Listener {
   listener: string;
   pods: "all" | "cores" | "replicants";
   bind: string;
+  protocol: "TCP" | "UDP";
   state: "on" | "off" | "unknown";
   /** Where the bind is set, or for a listener that is off, the switch. */
   setBy: string;
