@@ -31,7 +31,7 @@ test-node: npm js/node_modules/.package-lock.json
 	node --test js/tests/package.test.js
 
 test-playground: playground
-	chromium=$$(scripts/chromium.sh) && CHROMIUM=$$chromium node --test js/tests/playground.test.js
+	chromium=$$(scripts/chromium.sh) && CHROMIUM=$$chromium node --test js/tests/playground*.test.js
 
 lint: lint-node
 

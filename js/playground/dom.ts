@@ -1,3 +1,5 @@
+export type Content = Node | string;
+
 export function byId<T extends HTMLElement>(id: string, type: new () => T): T {
   const found = document.getElementById(id);
   if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
@@ -8,7 +10,7 @@ export function byId<T extends HTMLElement>(id: string, type: new () => T): T {
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   className: string,
-  ...children: (Node | string)[]
+  ...children: Content[]
 ): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   made.className = className;
@@ -16,11 +18,24 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** A message, with what stands between backticks as code. */
-export function prose(text: string): (Node | string)[] {
-  return text.split("`").map((part, index) => (index % 2 === 1 ? element("code", "", part) : part));
+export function button(className: string, label: Content[], press: () => void): HTMLButtonElement {
+  const made = element("button", className, ...label);
+  made.type = "button";
+  made.addEventListener("click", press);
+  return made;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** On a narrow screen each row becomes a block, in which a cell is named by its `data-heading`. */
+export function table(headings: string[], rows: { className?: string; cells: Content[][] }[]): HTMLElement {
+  const head = element("tr", "", ...headings.map((heading) => element("th", "", heading)));
+  const body = rows.map(({ className = "", cells }) => {
+    const row = element("tr", className);
+    for (const [index, content] of cells.entries()) {
+      const cell = element("td", "", element("span", "", ...content));
+      cell.dataset.heading = headings[index];
+      row.append(cell);
+    }
+    return row;
+  });
+  return element("table", "", element("thead", "", head), element("tbody", "", ...body));
 }

@@ -1,49 +1,101 @@
-// A transparent text area over a copy of its text, in which findings are underlined.
-import type { Finding } from "emqx-policy";
-import { byId, element } from "./dom";
+// The CodeMirror editor, and what the rest of the page may do to it.
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { bracketMatching, indentUnit } from "@codemirror/language";
+import {
+  type Diagnostic,
+  lintGutter,
+  nextDiagnostic,
+  previousDiagnostic,
+  setDiagnostics,
+} from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { Compartment, type Extension } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import type { Language } from "emqx-policy";
+import { colours, SYNTAX } from "./syntax";
 
-export type Mark = Pick<Finding, "severity" | "line" | "column" | "endLine" | "endColumn">;
+const syntax = new Compartment();
 
-export const manifest = byId("manifest", HTMLTextAreaElement);
-const backdrop = byId("marks", HTMLDivElement);
-
-export function drawMarks(marks: Mark[]): void {
-  const byLine = new Map<number, Mark[]>();
-  for (const mark of marks) byLine.set(mark.line, [...(byLine.get(mark.line) ?? []), mark]);
-  const lines = document.createDocumentFragment();
-  for (const [index, text] of manifest.value.split("\n").entries()) {
-    lines.append(drawLine(text, byLine.get(index + 1) ?? []));
-  }
-  backdrop.replaceChildren(lines);
+/** Takes the place of the plain text area, with whatever was pasted there while the page loaded. */
+export function createEditor(
+  standIn: HTMLTextAreaElement,
+  example: string,
+  extensions: Extension,
+): EditorView {
+  const [hadFocus, isEmpty] = [document.activeElement === standIn, standIn.value === ""];
+  const view = new EditorView({
+    doc: isEmpty ? example : standIn.value,
+    // Someone who is about to paste must not get their text mixed into the example.
+    selection:
+      isEmpty && hadFocus
+        ? { anchor: example.length, head: 0 }
+        : { anchor: standIn.selectionStart, head: standIn.selectionEnd },
+    extensions: [
+      extensions,
+      lineNumbers(),
+      lintGutter(),
+      highlightSpecialChars(),
+      history(),
+      bracketMatching(),
+      indentUnit.of("  "),
+      syntax.of(SYNTAX.yaml),
+      colours,
+      EditorView.contentAttributes.of({ "aria-label": "Manifest", "aria-describedby": "keys" }),
+      // Tab is not bound, so that it leaves the editor.
+      keymap.of([
+        { key: "F8", run: nextDiagnostic, shift: previousDiagnostic },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+      ]),
+    ],
+  });
+  standIn.replaceWith(view.dom);
+  if (hadFocus) view.focus();
+  return view;
 }
 
-function drawLine(text: string, marks: Mark[]): HTMLElement {
-  if (marks.length === 0) return element("div", "line", text);
-  const severity = marks.some((mark) => mark.severity === "error") ? "error" : "warning";
-  const line = element("div", `line ${severity}`);
-  // Columns count code points; the space is for a mark at the very end.
-  const characters = [...text, " "];
-  let drawn = 0;
-  for (const mark of marks.sort((one, other) => one.column - other.column)) {
-    const start = Math.max(mark.column - 1, drawn);
-    const end = Math.max(mark.endLine === mark.line ? mark.endColumn - 1 : characters.length, mark.column);
-    if (end <= start) continue;
-    line.append(
-      characters.slice(drawn, start).join(""),
-      element("mark", mark.severity, characters.slice(start, end).join("")),
-    );
-    drawn = end;
-  }
-  line.append(characters.slice(drawn).join(""));
-  return line;
+export function setLanguage(view: EditorView, language: Language): void {
+  if (syntax.get(view.state) === SYNTAX[language]) return;
+  view.dispatch({ effects: syntax.reconfigure(SYNTAX[language]) });
 }
 
-export function select(mark: Mark): void {
-  const lines = manifest.value.split("\n");
-  const offset = (line: number, column: number) =>
-    [...lines.slice(0, line - 1), [...(lines[line - 1] ?? "")].slice(0, column - 1).join("")].join("\n")
-      .length;
-  manifest.focus({ preventScroll: true });
-  manifest.setSelectionRange(offset(mark.line, mark.column), offset(mark.endLine, mark.endColumn));
-  backdrop.children[mark.line - 1]?.scrollIntoView({ block: "nearest" });
+export function underline(view: EditorView, diagnostics: Diagnostic[]): void {
+  view.dispatch(setDiagnostics(view.state, diagnostics));
+}
+
+export function reveal(view: EditorView, range: { from: number; to: number }): void {
+  const { length } = view.state.doc;
+  const [anchor, head] = [Math.min(range.from, length), Math.min(range.to, length)];
+  view.focus();
+  // On a narrow screen the editor itself may be out of view.
+  view.dom.scrollIntoView({ block: "nearest" });
+  view.dispatch({
+    selection: { anchor, head },
+    effects: EditorView.scrollIntoView(anchor, { y: "center", xMargin: 100 }),
+  });
+}
+
+/** Makes one step for undo. It does nothing if the text is no longer the one that the change was made for. */
+export function edit(
+  view: EditorView,
+  basis: string,
+  change: { from: number; to: number; insert: string },
+): void {
+  if (view.state.doc.toString() !== basis) return;
+  view.focus();
+  view.dispatch({
+    changes: { from: change.from, to: change.to, insert: change.insert },
+    selection: { anchor: change.from },
+    scrollIntoView: true,
+    annotations: isolateHistory.of("full"),
+  });
+}
+
+/** Leaves the cursor where the texts begin to differ. */
+export function replaceText(view: EditorView, basis: string, text: string): void {
+  let same = 0;
+  while (same < basis.length && basis[same] === text[same]) same++;
+  const from = basis.slice(0, same).lastIndexOf("\n") + 1;
+  edit(view, basis, { from, to: basis.length, insert: text.slice(from) });
 }
