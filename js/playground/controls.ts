@@ -7,6 +7,7 @@ type Control = HTMLInputElement | HTMLSelectElement;
 export interface Choices {
   /** For the text as it is today. */
   options: Options & { language: Language };
+  brokerVersion?: string;
   upgrade?: Pick<Options, "upgradeOperator" | "upgradeBroker">;
   migrateTo?: ApiVersion;
 }
@@ -36,12 +37,14 @@ export function readChoices(text: string): Choices {
   const language = (chosen("language") as Language | undefined) ?? languageOf(text);
   const value = (name: string) => chosen(name, language);
   const [upgradeOperator, upgradeBroker] = [value("upgradeOperator"), value("upgradeBroker")];
+  const brokerVersion = value("brokerVersion");
   return {
+    brokerVersion,
     options: {
       language,
       settings: {
         operatorVersion: value("operatorVersion"),
-        brokerVersion: value("brokerVersion"),
+        brokerVersion,
         brokerEdition: value("brokerEdition") as "ce" | "ee" | undefined,
         allowExemptions: value("allowExemptions") !== undefined,
       },
@@ -56,8 +59,10 @@ export function readChoices(text: string): Choices {
 /** A control that would be ignored must not look as if it worked. */
 export function enableFor(language: Language): void {
   for (const it of controls) it.disabled = !appliesTo(it, language);
-  const version = control("brokerVersion");
-  version.setAttribute("placeholder", language === "hocon" ? "any release" : "from the image");
+  control("brokerVersion").setAttribute(
+    "placeholder",
+    language === "hocon" ? "your release" : "from the image",
+  );
 }
 
 export function controlLabelled(label: string): Control | undefined {

@@ -37,6 +37,10 @@ export function verdictOf({ text, choices, reports, problems, upgraded }: Judgem
       words: `${fails ? "Denied" : "Admitted"} as it is: ${tally(today)}. ${ofUpgrade}: ${tally(added)}`,
     };
   }
+  // For a release that is not known, even a fault that every release has is only a warning.
+  if (choices.options.language === "hocon" && !choices.brokerVersion && !fails) {
+    return { tone: "warning", words: `Fill in “EMQX” for a verdict on this config: ${tally(today)}` };
+  }
   const [bad, good] =
     choices.options.language === "hocon" ? ["The config fails", "The config passes"] : ["Denied", "Admitted"];
   const among = reports.length > 1 ? ` in ${reports.length} resources` : "";
@@ -44,12 +48,13 @@ export function verdictOf({ text, choices, reports, problems, upgraded }: Judgem
 }
 
 export function notes({ text, choices, reports, overviews }: Judgement): HTMLElement[] {
-  const { language, settings } = choices.options;
-  const version = typeof settings === "object" ? settings.brokerVersion : undefined;
+  const version = choices.brokerVersion;
   const sentences = reports.flatMap(passedOver);
-  if (language === "hocon" && text.trim() !== "") {
-    const release = version ? `for EMQX ${version}` : "for no one release; fill in “EMQX” to name yours";
-    sentences.push(`The text is read as an \`emqx.conf\`, ${release}. If it is a manifest, set “Read as”.`);
+  if (text.trim() === "") return [];
+  if (choices.options.language === "hocon") {
+    sentences.push("The text is read as an `emqx.conf`. If it is a manifest, set “Read as”.");
+  } else if (reports.length === 0 && !text.includes("apiVersion")) {
+    sentences.push("The text is read as manifests. If it is an `emqx.conf`, set “Read as”.");
   }
   return [
     ...sentences.map((sentence) => element("p", "note", ...prose(sentence))),

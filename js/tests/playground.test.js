@@ -101,6 +101,8 @@ inPage("undo after “Use it” gives the text as it was", async (page) => {
 
 inPage("a bare emqx.conf is checked as a config", async (page) => {
   await paste(page, 'node {\n  cookie = "c0ffee"\n  data_dir = "data"\n}\nmqtt {\n  max_inflite = 64\n}\n');
+  await says(page, "Fill in “EMQX” for a verdict on this config: 0 errors, 1 warning");
+  assert.equal(await page.getByRole("status").getAttribute("class"), "warning");
   await control(page, "EMQX").fill("5.8.9");
   await says(page, "The config fails: 1 error");
   assert.match(await finding(page, "unknown-config-key").innerText(), /line 6.*mqtt\.max_inflight/s);
@@ -109,6 +111,7 @@ inPage("a bare emqx.conf is checked as a config", async (page) => {
 
   await control(page, "Read as").selectOption("manifests");
   assert.doesNotMatch(await verdict(page), /config/);
+  assert.match(await section(page, "Notes").innerText(), /If it is an emqx\.conf, set “Read as”/);
 });
 
 inPage(
