@@ -15,7 +15,7 @@ const REWORDINGS = [
   [/`(?:emqx-policy migrate|--to)`/g, "“Migrate to”"],
   [/`emqx-policy conf check --env`/g, "pasting the setting alone, as an `emqx.conf`,"],
   [/`emqx-policy check` says/g, "its finding says"],
-  [/check [^:]*: `([^`|]+) \| emqx-policy check -`/g, "paste what `$1` prints"],
+  [/check [^:`]*(?::|`--render` or) `([^`|]+) \| emqx-policy check -`/g, "paste what `$1` prints"],
   [/^setting `operatorVersion`/, "“Operator”"],
   [/^setting `brokerVersion` must be a version in quotes/, "“EMQX” must be a version"],
   [/^option `upgradeOperator`/, "“Upgrade operator to”"],
