@@ -18,6 +18,7 @@ mod previews;
 mod rendering;
 mod show;
 mod silence;
+mod tally;
 mod upgrading;
 mod upstream;
 mod workloads;

@@ -13,6 +13,7 @@ use super::output::{self, counted, harmless};
 use super::results::{self, FileResults};
 use super::run::Run;
 use super::shared_warnings::SharedWarnings;
+use super::tally::Tally;
 use super::{Status, github, preview, render, sarif};
 use crate::manifest::{Checker, Report, Upgrade};
 use crate::report::Severity;
@@ -77,6 +78,7 @@ pub(super) struct Args {
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     Human,
+    Summary,
     Json,
     Sarif,
     Github,
@@ -121,6 +123,10 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let anchors = &Anchors::of(&read, args.stdin_source.as_deref());
     match args.format {
         Format::Human => output::print(|out| human(out, &files, args))?,
+        Format::Summary => output::print(|out| {
+            Tally::of(reports()).write(out)?;
+            writeln!(out, "{}", summary(&files, args))
+        })?,
         Format::Json => output::print_json(&results::Json::of(&files))?,
         Format::Sarif => output::print_json(&sarif::log(
             diagnostics(&files),
@@ -243,6 +249,10 @@ fn human(out: &mut dyn Write, files: &[Checked], args: &Args) -> io::Result<()> 
         )?;
     }
     all_notices(files).take(MAX_SHOWN).try_for_each(|notice| writeln!(out, "{}\n", notice.line()))?;
+    let tally = Tally::of(files.iter().flat_map(|file| &file.results));
+    if tally.is_worth_showing() {
+        tally.write(out)?;
+    }
     writeln!(out, "{}", summary(files, args))
 }
 

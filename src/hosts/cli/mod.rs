@@ -23,6 +23,7 @@ mod run;
 mod sarif;
 mod shared_warnings;
 mod show;
+mod tally;
 
 use std::io;
 use std::process::ExitCode;
