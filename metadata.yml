@@ -29,6 +29,7 @@ annotations:
   io.kubewarden.policy.title: emqx-policy
   io.kubewarden.policy.version: 0.1.0
   io.kubewarden.policy.description: Validates and defaults EMQX custom resources before they reach a cluster
+  io.kubewarden.policy.ociUrl: registry.example.com/emqx-policy
   io.kubewarden.policy.license: Apache-2.0
   io.kubewarden.policy.category: Resource validation
   io.kubewarden.policy.severity: high
