@@ -21,6 +21,11 @@ spec:
             operatorServiceAccount:
               description: The operator's user name. Its requests pass while the provider is failing.
               type: string
+            operatorServiceAccounts:
+              description: More such user names.
+              type: array
+              items:
+                type: string
             settings:
               description: The policy's settings. The provider checks them, so a misspelt key is not pruned in silence.
               type: object
@@ -64,6 +69,8 @@ spec:
               }
 
               survives_a_failure if input.review.userInfo.username == input.parameters.operatorServiceAccount
+
+              survives_a_failure if input.review.userInfo.username in input.parameters.operatorServiceAccounts
 
               survives_a_failure if {
               	report == "errors"

@@ -27,4 +27,7 @@ spec:
         oldObject == null || object.?spec != oldObject.?spec
         || object.metadata.?labels != oldObject.metadata.?labels
     - name: is-not-the-operator
-      expression: request.userInfo.username != 'system:serviceaccount:emqx-operator-system:emqx-operator'
+      expression: >-
+        !(request.userInfo.username in
+        ['system:serviceaccount:emqx-operator-system:emqx-operator',
+        'system:serviceaccount:emqx-operator-system:emqx-operator-controller-manager'])

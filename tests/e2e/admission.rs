@@ -21,7 +21,11 @@ pub const ENFORCING: &[Scenario<Stage>] = scenarios![
 
 pub const WARN_ONLY: &[Scenario<Stage>] = scenarios![a_broken_manifest_is_admitted_with_warnings];
 
-const OPERATOR: &str = "system:serviceaccount:emqx-operator-system:emqx-operator";
+/// As installed by Helm, and from the plain manifests.
+const OPERATORS: [&str; 2] = [
+    "system:serviceaccount:emqx-operator-system:emqx-operator",
+    "system:serviceaccount:emqx-operator-system:emqx-operator-controller-manager",
+];
 
 fn a_broken_manifest_is_denied_with_every_message(stage: &mut Stage) -> Result<()> {
     let broken = example("broken", "broken")?;
@@ -105,9 +109,11 @@ fn only_changes_are_blocked(cluster: &Cluster, name: &str) -> Result<()> {
     patch(cluster, name, &replicants(3))?.refusal()?;
 
     cluster.kubectl(&format!("annotate emqx/{name} example.com/owner=iot"))?.success()?;
-    cluster
-        .kubectl(&format!("--as {OPERATOR} patch emqx/{name} --type merge --patch {}", replicants(3)))?
-        .success()?;
+    for (operator, change) in OPERATORS.into_iter().zip([replicants(3), replicants(4)]) {
+        cluster
+            .kubectl(&format!("--as {operator} patch emqx/{name} --type merge --patch {change}"))?
+            .success()?;
+    }
     delete(cluster, name)
 }
 

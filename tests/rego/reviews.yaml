@@ -41,9 +41,12 @@ reviews:
   by_the_operator:
     review: {operation: UPDATE, object: *broken, oldObject: *mended, userInfo: {username: the-operator}}
     parameters: {operatorServiceAccount: the-operator}
+  by_a_listed_account:
+    review: {operation: UPDATE, object: *broken, oldObject: *mended, userInfo: {username: the-operator}}
+    parameters: {operatorServiceAccounts: [a-former-operator, the-operator]}
   by_another:
     review: {operation: UPDATE, object: *broken, oldObject: *mended, userInfo: {username: another}}
-    parameters: {operatorServiceAccount: the-operator}
+    parameters: {operatorServiceAccount: the-operator, operatorServiceAccounts: [a-former-operator]}
   unenforced:
     review: {operation: CREATE, object: *broken}
     parameters: {settings: {enforce: false}}

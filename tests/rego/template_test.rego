@@ -55,7 +55,7 @@ test_a_failure_is_explained if {
 
 test_a_failing_provider_traps_nothing if {
 	every provider in failing {
-		every name in ["deleting", "finalizing", "annotating", "by_the_operator", "unenforced"] {
+		every name in ["deleting", "finalizing", "annotating", "by_the_operator", "by_a_listed_account", "unenforced"] {
 			said(name, "errors", provider) == []
 		}
 		says("unenforced", "warnings", provider, "could not judge this resource")

@@ -15,8 +15,10 @@ patches:
         name: both-constraints
       spec:
         parameters:
-          operatorServiceAccount: system:serviceaccount:emqx-operator-system:emqx-operator
+          operatorServiceAccounts:
+            - system:serviceaccount:emqx-operator-system:emqx-operator
+            - system:serviceaccount:emqx-operator-system:emqx-operator-controller-manager
           settings:
             operatorVersion: 2.2.29
             enforce: true
-            # lookups: [ConfigMap, Secret, EMQX]  # as far as the server is set up for them
+            # lookups: [ConfigMap, EMQX, Secret]  # as far as the server is set up for them
