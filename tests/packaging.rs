@@ -1,11 +1,11 @@
 //! The files that describe the policy to other tools agree with the crate and with each other.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use emqx_policy::Settings;
-use emqx_policy::unstable::SETTING_KEYS;
+use emqx_policy::unstable::{SETTING_KEYS, rule_entries};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -59,6 +59,8 @@ fn every_address_has_this_version_as_its_tag() -> Result<()> {
             text.lines().filter_map(|line| Some(line.split_once("/emqx-policy:v")?.1)).collect();
         assert_eq!(tags, [VERSION].into(), "{path}");
     }
+    let chart = document("policies/chart/Chart.yaml")?;
+    assert_eq!([&chart["version"], &chart["appVersion"]], [VERSION; 2]);
     assert_eq!(document("policies/server/kustomization.yaml")?["images"][0]["newTag"], format!("v{VERSION}"));
     Ok(())
 }
@@ -113,6 +115,39 @@ fn the_form_and_the_usage_text_have_every_setting() -> Result<()> {
             "{key}"
         );
         assert!(usage.contains(&format!("| `{key}` |")), "{key}");
+    }
+    Ok(())
+}
+
+/// A misspelt rule would stop the server from starting, so the chart's schema lists the rules too.
+fn settings_schema_for_the_chart() -> Result<Value> {
+    const HERE: &str = "#/properties/settings/";
+    let text = fs::read_to_string("policies/settings.schema.json")?.replace("\"#/", &format!("\"{HERE}"));
+    let mut schema: Value = serde_json::from_str(&text)?;
+    schema.as_object_mut().context("no object")?.remove("$schema");
+    let rules = &mut schema["properties"]["rules"];
+    let level = std::mem::replace(&mut rules["additionalProperties"], false.into());
+    let of_rule = json!({"$ref": format!("{HERE}definitions/level")});
+    rules["properties"] = rule_entries().iter().map(|rule| (rule.name, of_rule.clone())).collect();
+    schema["definitions"] = json!({"level": level});
+    Ok(schema)
+}
+
+/// `make docs` runs this with `UPDATE_DOCS` set, which writes the files first.
+#[test]
+fn the_chart_is_up_to_date() -> Result<()> {
+    let mut schema = document("policies/chart/values.schema.json")?;
+    schema["properties"]["settings"] = settings_schema_for_the_chart()?;
+    let template = "# `make docs` copies this from policies/gatekeeper/template.yaml.\n".to_owned()
+        + &fs::read_to_string("policies/gatekeeper/template.yaml")?;
+    for (path, wanted) in [
+        ("policies/chart/values.schema.json", format!("{schema:#}\n")),
+        ("policies/chart/files/constraint-template.yaml", template),
+    ] {
+        if env::var_os("UPDATE_DOCS").is_some() {
+            fs::write(path, &wanted)?;
+        }
+        assert!(fs::read_to_string(path)? == wanted, "run `make docs`; {path} is stale");
     }
     Ok(())
 }

@@ -62,25 +62,18 @@ jobs:
       - name: Build
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+          make artifacthub
           make policy cli
-      - name: Push and sign the module
+      - name: Push and sign the server's image, the chart and the module
         run: |
-          module=$(make --silent push | tail -n 1)
-          cosign sign --yes "$module"
-      - name: Push and sign the server's image
-        run: |
-          image=$REGISTRY/emqx-policy-server:$GITHUB_REF_NAME
-          docker build --tag "$image" .
-          docker push "$image"
-          cosign sign --yes "$(docker inspect --format '{{index .RepoDigests 0}}' "$image")"
+          make --silent push | grep '@sha256:' | xargs --max-args 1 cosign sign --yes
       - name: Attach the CLI and the module to the release
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
           mkdir release
           cp dist/emqx-policy release/emqx-policy-linux-x86_64
-          cp dist/policy.wasm policies/settings.schema.json questions-ui.yml release/
-          envsubst < artifacthub-pkg.yml > release/artifacthub-pkg.yml
+          cp dist/policy.wasm policies/settings.schema.json questions-ui.yml artifacthub-pkg.yml release/
           (cd release && sha256sum -- *) > SHA256SUMS
           cosign sign-blob --yes --bundle SHA256SUMS.sigstore.json SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes release/* SHA256SUMS*

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use cluster::tools::{Printed, command, run, text};
+use cluster::tools::{self, Printed, command, run, text};
 use serde_json::{Value, json};
 use testbed::Client;
 
@@ -16,6 +16,7 @@ pub const AUDIT: &[Scenario<Stage>] = scenarios![audit_finds_a_stored_fault];
 
 pub const KWCTL: &[Scenario<Registry>] = scenarios![
     it_reads_the_metadata,
+    it_scaffolds_the_entry_for_artifact_hub,
     it_denies_warns_and_admits_as_the_library_does,
     it_defaults_a_new_resource_and_leaves_a_stored_one,
     it_refuses_unknown_settings,
@@ -41,6 +42,22 @@ fn it_reads_the_metadata(registry: &mut Registry) -> Result<()> {
         metadata["annotations"]["io.kubewarden.policy.version"] == env!("CARGO_PKG_VERSION"),
         "{metadata}"
     );
+    Ok(())
+}
+
+fn it_scaffolds_the_entry_for_artifact_hub(registry: &mut Registry) -> Result<()> {
+    let arguments = "scaffold artifacthub --metadata-path metadata.yml --questions-path questions-ui.yml";
+    let printed =
+        run(command("kwctl", ".", arguments).env("HOME", registry.folder.path()), "")?.success()?.stdout;
+    let [theirs, ours] = [printed, tools::read("artifacthub-pkg.yml")?].map(|yaml| {
+        let mut entry: Value = serde_norway::from_str(&yaml)?;
+        entry["createdAt"].take();
+        // The commands are the same, and the words round them are this project's.
+        entry["install"] = text(&entry["install"]).lines().filter(|line| line.starts_with("kwctl")).collect();
+        anyhow::Ok(entry)
+    });
+    let difference = json_patch::diff(&ours?, &theirs?);
+    ensure!(difference.is_empty(), "kwctl's differs by {difference:#}");
     Ok(())
 }
 

@@ -8,6 +8,7 @@ mod admission;
 #[allow(dead_code, reason = "shared with the rule harness, which reads the rest of a case")]
 mod case;
 mod gatekeeper;
+mod helm;
 mod hosts;
 mod kubewarden;
 mod lookups;
@@ -27,7 +28,7 @@ mod suite;
 use std::process::ExitCode;
 
 use cluster::{Cluster, tools};
-use hosts::{Crds, Host, Rollout, Stage};
+use hosts::{Crds, Host, Rollout, Source, Stage};
 use suite::{Need, Scenario, Suite};
 
 fn main() -> ExitCode {
@@ -73,6 +74,21 @@ fn main() -> ExitCode {
     ] {
         suite.add(name, needs, move || Stage::new(host, Rollout::LookingUp, Crds::Own), lookups::SCENARIOS);
     }
+    for (name, needs, host) in [
+        ("policy-server-chart", policy_server.as_slice(), Host::PolicyServer),
+        ("gatekeeper-chart", &gatekeeper, Host::Gatekeeper),
+    ] {
+        for (ending, rollout, scenarios) in [
+            ("warn", Rollout::WarnOnly, admission::WARN_ONLY),
+            ("enforce", Rollout::Enforcing, admission::ENFORCING),
+            ("lookups", Rollout::LookingUp, lookups::SCENARIOS),
+        ] {
+            let start = move || Stage::from(Source::Chart, host, rollout, Crds::Own);
+            suite.add(&format!("{name}-{ending}"), needs, start, scenarios);
+        }
+    }
+    suite.add("helm", &[], helm::Site::start, &[helm::webhook::SCENARIOS, helm::values::SCENARIOS].concat());
+    suite.add("helm-engines", &[upstream], helm::Site::with_engine_crds, helm::engines::SCENARIOS);
     suite.add(
         "api-server",
         &[],

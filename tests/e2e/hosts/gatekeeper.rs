@@ -32,26 +32,34 @@ pub struct Gatekeeper {
     _collector: TcpListener,
 }
 
-pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<(Judge, Gatekeeper)> {
-    let (edits, options): (&[Edit], &[&str]) = match rollout {
-        Rollout::WarnOnly => (&[WITH_WARNINGS_ONLY], &["--client-ca=ca.crt"]),
-        // The API server, which calls /mutate, has no client certificate.
-        Rollout::Enforcing => (&[WITH_DEFAULTS], &[]),
-        Rollout::LookingUp => (WITH_LOOKUPS, &[]),
+pub fn files(cluster: &Cluster, rollout: Rollout) -> Result<Vec<Value>> {
+    let edits = match rollout {
+        Rollout::WarnOnly => &[WITH_WARNINGS_ONLY],
+        Rollout::Enforcing => &[WITH_DEFAULTS],
+        Rollout::LookingUp => WITH_LOOKUPS,
     };
-    let manifests = render(cluster, "gatekeeper", edits)?;
-    let judge = webhook::deploy(cluster, &manifests, options)?;
+    let provider =
+        tools::read("policies/gatekeeper/provider.yaml")?.replace("CA_BUNDLE", &cluster.ca_bundle());
+    let constraints = render(cluster, "gatekeeper/constraints", edits)?;
+    Ok([render(cluster, "gatekeeper", edits)?, tools::documents(&provider)?, constraints].concat())
+}
+
+pub fn install(cluster: &Cluster, manifests: &[Value], rollout: Rollout) -> Result<(Judge, Gatekeeper)> {
+    // The API server, which calls /mutate and guards `scale`, has no client certificate.
+    let options: &[&str] = if rollout == Rollout::WarnOnly { &["--client-ca=ca.crt"] } else { &[] };
+    let judge = webhook::deploy(cluster, manifests, options)?;
     let mut gatekeeper = start(cluster)?;
 
-    let provider = tools::read("policies/gatekeeper/provider.yaml")?
-        .replace("emqx-policy.emqx-policy.svc", &judge.address.to_string())
-        .replace("CA_BUNDLE", &cluster.ca_bundle());
-    cluster.send("apply", &provider)?.success()?;
-    cluster.apply_all(&of_kind(&manifests, "ConstraintTemplate"))?;
+    for provider in of_kind(manifests, "Provider") {
+        let provider =
+            provider.to_string().replace("emqx-policy.emqx-policy.svc", &judge.address.to_string());
+        cluster.send("apply", &provider)?.success()?;
+    }
+    cluster.apply_all(&of_kind(manifests, "ConstraintTemplate"))?;
     gatekeeper
         .daemon
         .wait_for("the constraints' CRD", |_| cluster.get("crd/emqxpolicy.constraints.gatekeeper.sh"))?;
-    let constraints = render(cluster, "gatekeeper/constraints", edits)?;
+    let constraints = of_kind(manifests, "EmqxPolicy");
     eventually("the constraints to be accepted", || cluster.apply_all(&constraints))?;
     Ok((judge, gatekeeper))
 }

@@ -1,14 +1,15 @@
 //! A cluster with the policy installed from the shipped manifests, through one of its hosts.
 
+mod chart;
 mod gatekeeper;
-pub mod policy_server;
-pub mod webhook;
+mod policy_server;
+mod webhook;
 
 use std::net::SocketAddr;
 
 use anyhow::{Result, ensure};
 use cluster::Cluster;
-use serde_json::json;
+use serde_json::{Value, json};
 use testbed::Daemon;
 
 use crate::shipped::example;
@@ -17,20 +18,38 @@ use crate::suite::Need;
 /// Broken resources that were stored before the policy came.
 pub const LEGACY: [&str; 2] = ["legacy", "legacy-in-outage"];
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Host {
     Webhook,
     PolicyServer,
     Gatekeeper,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Rollout {
     WarnOnly,
     /// With defaults too.
     Enforcing,
     /// Enforcing, with every kind of look-up and the guard of `scale`.
     LookingUp,
+}
+
+/// Where the manifests come from.
+#[derive(Clone, Copy)]
+pub enum Source {
+    Files,
+    Chart,
+}
+
+impl Source {
+    pub fn manifests(self, cluster: &Cluster, host: Host, rollout: Rollout) -> Result<Vec<Value>> {
+        match (self, host) {
+            (Self::Chart, _) => chart::rendered(cluster, host, rollout),
+            (Self::Files, Host::Webhook) => webhook::files(cluster, rollout),
+            (Self::Files, Host::PolicyServer) => policy_server::files(cluster, rollout),
+            (Self::Files, Host::Gatekeeper) => gatekeeper::files(cluster, rollout),
+        }
+    }
 }
 
 /// Whose definition of the EMQX kind to install.
@@ -55,6 +74,10 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(host: Host, rollout: Rollout, crds: Crds) -> Result<Self> {
+        Self::from(Source::Files, host, rollout, crds)
+    }
+
+    pub fn from(source: Source, host: Host, rollout: Rollout, crds: Crds) -> Result<Self> {
         let cluster = Cluster::start()?;
         match crds {
             Crds::Own => cluster.define_plain_emqx()?,
@@ -72,12 +95,12 @@ impl Stage {
             legacy["spec"]["replicantTemplate"] = json!({"spec": {"replicas": 2}});
             cluster.send("apply", &legacy)?.success()?;
         }
+        let manifests = source.manifests(&cluster, host, rollout)?;
         let (judge, gatekeeper) = match host {
-            Host::Webhook => (webhook::install(&cluster, rollout)?, None),
-            Host::PolicyServer => (policy_server::install(&cluster, rollout)?, None),
-            Host::Gatekeeper => {
-                gatekeeper::install(&cluster, rollout).map(|(judge, engine)| (judge, Some(engine)))?
-            }
+            Host::Webhook => (webhook::deploy(&cluster, &manifests, &[])?, None),
+            Host::PolicyServer => (policy_server::install(&cluster, &manifests)?, None),
+            Host::Gatekeeper => gatekeeper::install(&cluster, &manifests, rollout)
+                .map(|(judge, engine)| (judge, Some(engine)))?,
         };
         let mut stage = Self { judge, gatekeeper, cluster, rollout };
         stage.wait_until_in_force()?;

@@ -10,26 +10,25 @@ use serde_json::{Value, json};
 use super::{Judge, Rollout};
 use crate::shipped::{Edit, access_in, of_kind, render};
 
-pub const WITH_DEFAULTS: Edit = ("kubewarden/kustomization.yaml", "# - mutating.yaml", "- mutating.yaml");
-pub const WITH_WARNINGS_ONLY: Edit =
-    ("kubewarden/kustomization.yaml", "- validating.yaml", "- warn-only.yaml");
-pub const WITH_LOOKUPS: &[Edit] = &[
+const WITH_DEFAULTS: Edit = ("kubewarden/kustomization.yaml", "# - mutating.yaml", "- mutating.yaml");
+const WITH_WARNINGS_ONLY: Edit = ("kubewarden/kustomization.yaml", "- validating.yaml", "- warn-only.yaml");
+const WITH_LOOKUPS: &[Edit] = &[
     ("kubewarden/kustomization.yaml", "# - scale.yaml", "- scale.yaml"),
     ("kubewarden/kustomization.yaml", "# components: [lookups]", "components: [lookups, secret-lookups]"),
 ];
 
-pub fn install(cluster: &Cluster, rollout: Rollout) -> Result<Judge> {
+pub fn files(cluster: &Cluster, rollout: Rollout) -> Result<Vec<Value>> {
     let edits = match rollout {
         Rollout::WarnOnly => &[WITH_WARNINGS_ONLY],
         Rollout::Enforcing => &[WITH_DEFAULTS],
         Rollout::LookingUp => WITH_LOOKUPS,
     };
-    let manifests = render(cluster, "kubewarden", edits)?;
-    cluster.apply_all(&access_in(&manifests))?;
-    deploy(cluster, &of_kind(&manifests, "ClusterAdmissionPolicy"))
+    render(cluster, "kubewarden", edits)
 }
 
-pub fn deploy(cluster: &Cluster, manifests: &[Value]) -> Result<Judge> {
+pub fn install(cluster: &Cluster, manifests: &[Value]) -> Result<Judge> {
+    cluster.apply_all(&access_in(manifests))?;
+    let manifests = of_kind(manifests, "ClusterAdmissionPolicy");
     let policies = || manifests.iter().map(|policy| (text(&policy["metadata"]["name"]), &policy["spec"]));
     let server = PolicyServer::start(cluster, &policies().map(|(name, spec)| (name, entry(spec))).collect())?;
     policies().try_for_each(|(name, spec)| server.register(cluster, name, spec))?;

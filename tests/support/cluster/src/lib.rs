@@ -1,6 +1,8 @@
 //! A real API server with its etcd. No scenario needs a node.
 
+mod kubelet;
 mod policy_server;
+mod services;
 pub mod tools;
 mod writer;
 
@@ -45,11 +47,13 @@ impl Cluster {
         let etcd = Daemon::start(command("etcd", &folder, &etcd))?;
 
         fs::write(folder.path().join("tokens.csv"), format!("{TOKEN},administrator,1,system:masters\n"))?;
+        fs::write(folder.path().join("egress.json"), services::egress_config().to_string())?;
         let api_server = format!(
             "--etcd-servers http://{store} --bind-address {ip} --advertise-address {ip} --secure-port {port}
              --tls-cert-file tls.crt --tls-private-key-file tls.key --token-auth-file tokens.csv
              --service-account-key-file tls.crt --service-account-signing-key-file tls.key
              --service-account-issuer https://{api} --service-cluster-ip-range 10.0.0.0/16
+             --egress-selector-config-file egress.json
              --authorization-mode RBAC --endpoint-reconciler-type none --disable-admission-plugins ServiceAccount",
             ip = api.ip(),
             port = api.port(),
@@ -79,6 +83,16 @@ impl Cluster {
     /// The arguments are split at spaces.
     pub fn kubectl(&self, arguments: &str) -> Result<Printed> {
         run(&mut kubectl(self.folder(), arguments), "")
+    }
+
+    /// The arguments are split at spaces, and `CHART` stands for policies/chart.
+    pub fn helm(&self, arguments: &str) -> Result<Printed> {
+        let chart = path::absolute("policies/chart")?;
+        let mut helm = command("helm", self.folder(), "");
+        helm.args(arguments.split_whitespace().map(|it| if it == "CHART" { &chart } else { Path::new(it) }));
+        // Without the user's own caches, logins and plugins.
+        helm.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        run(helm.env("HOME", self.folder()).env("KUBECONFIG", self.folder().join(KUBECONFIG)), "")
     }
 
     /// Runs a verb such as `apply` on manifests.
