@@ -62,7 +62,6 @@ jobs:
       - name: Build
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-          make artifacthub
           make policy cli
       - name: Push and sign the server's image, the chart and the module
         run: |
@@ -71,6 +70,7 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
+          make artifacthub
           mkdir release
           cp dist/emqx-policy release/emqx-policy-linux-x86_64
           cp dist/policy.wasm policies/settings.schema.json questions-ui.yml artifacthub-pkg.yml release/
