@@ -27,7 +27,7 @@ mod upgrade;
 mod yaml;
 
 pub(crate) use check::{Checker, Report, Unchecked};
-pub(crate) use input::{Gatherer, Input};
+pub(crate) use input::Input;
 pub(crate) use settings_file::read_settings;
 pub(crate) use source::{Identity, Problem, Resource, Source};
 pub(crate) use stored::Stored;
@@ -35,7 +35,7 @@ pub(crate) use upgrade::Upgrade;
 #[cfg(feature = "cli")]
 pub(crate) use {
     fix::Fixed,
-    input::{Gathered, mentions_broker},
+    input::{Gathered, Gatherer, mentions_broker},
     kustomization::{
         Altered, Patch, Scope, altered_in, is_component, listed_parts, listed_patches, namespace_set_by,
     },
