@@ -2,7 +2,9 @@
 
 #![cfg(all(target_arch = "wasm32", feature = "js"))]
 
-use emqx_policy::unstable::js::{check, complete, fix, hover, language_of, migrate, quick_fixes, rules, show};
+use emqx_policy::unstable::js::{
+    check, complete, fix, hover, language_of, migrate, quick_fixes, rules, show,
+};
 use serde_json::{Value, json};
 use wasm_bindgen::{JsError, JsValue};
 use wasm_bindgen_test::wasm_bindgen_test;

@@ -161,3 +161,19 @@ fn a_broken_neighbour_is_named_even_among_unrelated_files() {
     let run = folder.run("check . --skip-unrelated --self-contained --format json");
     assert_eq!(run.findings(&["rule"]), ["neighbour-invalid"]);
 }
+
+#[test]
+fn a_stored_neighbour_counts_wherever_the_old_files_are() {
+    let (resource, kustomization) =
+        (emqx(TAKES_TUNING), "namespace: mqtt\nresources: [emqx.yaml, tuning.yaml]");
+    let (good, bad) = (tuning("64"), tuning("many"));
+    let folder = Folder::with(&[
+        ("new/emqx.yaml", &resource),
+        ("new/tuning.yaml", &bad),
+        ("new/kustomization.yaml", kustomization),
+        ("old/emqx.yaml", &resource),
+        ("old/tuning.yaml", &good),
+        ("old/kustomization.yaml", kustomization),
+    ]);
+    assert_eq!((folder.run("check new --old old").code, folder.run("check old --old new").code), (1, 0));
+}

@@ -140,7 +140,7 @@ fn one_overlay_lends_another_nothing() {
     let folder = repository().with_tool("kustomize", "build", PRINTS);
     fs::write(folder.path("prod/rendered"), emqx(TAKES_TUNING)).unwrap();
     let run = folder.run("check --render prod staging --self-contained --format json");
-    assert_eq!(run.findings(&["rule"])[0], "object-missing");
+    assert_eq!(run.findings(&["message"])[0], "there is no ConfigMap `tuning`, so no container is created");
 }
 
 #[test]

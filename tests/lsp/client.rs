@@ -125,7 +125,7 @@ impl Client {
         let column = before.rsplit('\n').next().unwrap().encode_utf16().count();
         let at = json!({"line": before.matches('\n').count(), "character": column});
         let range = json!({"start": at, "end": at});
-        let params = json!({"textDocument": {"uri": self.uri(name)}, "position": at, "range": range, "context": {"diagnostics": []}});
+        let params = json!({"textDocument": {"uri": self.uri(name)}, "position": at, "range": range, "context": {"diagnostics": [], "triggerKind": 1}});
         self.ask(&format!("textDocument/{method}"), params).unwrap()
     }
 

@@ -64,8 +64,10 @@ impl Input<'_> {
             return None;
         }
         let quoted = |name: &str| say!("`{}`", Shown::name(name));
-        if let Some(namespace) =
-            self.objects.get(&(*kind, name.clone())).and_then(|it| it.keys().flatten().next())
+        if let Some(namespace) = self
+            .objects
+            .get(&(*kind, name.clone()))
+            .and_then(|it| it.keys().flatten().find(|it| seeker.namespace.is_some_and(|own| own != *it)))
         {
             let instead = say!("one in the namespace {}", quoted(namespace));
             return Some(Hint { instead, help: "put both into one namespace" });

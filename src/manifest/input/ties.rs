@@ -29,6 +29,10 @@ pub(super) fn folder<'t>(source: &Source<'t>) -> &'t str {
 impl Input<'_> {
     pub(super) fn tie(&self, source: usize, seeker: &Seeker) -> Tie {
         let (own, other) = (seeker.source, &self.sources[source]);
+        // The stored objects are an input of their own, with other folders and kustomizations.
+        if !self.sources.as_ptr_range().contains(&std::ptr::from_ref(own)) {
+            return Tie::Close;
+        }
         let has_own_broker = || {
             let folders = self.broker_folders.get_or_init(|| {
                 self.sources
