@@ -131,6 +131,10 @@ impl<'a> Emqx<'a> {
         (self.spec_part.json[key]["enabled"] != false).then(|| self.spec_part.get(key))
     }
 
+    pub(crate) fn wants_service(&self, kind: ServiceKind) -> bool {
+        self.service_part(kind).is_some()
+    }
+
     /// With its default as its value.
     pub(crate) fn cluster_domain(&self) -> Text<'a> {
         let written = Text::from(self.spec_part.get("clusterDomain"));

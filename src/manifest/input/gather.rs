@@ -151,7 +151,7 @@ impl<'c> Gatherer<'c> {
     fn may_hold_one(&self, text: &str) -> bool {
         let is_telling = |word: &str| match word {
             "EMQX" => self.wants_instances,
-            "sops" => true,
+            "sops" | "containerPort" => true,
             _ => kind_named(word).is_some() || kustomization::is_telling(word),
         };
         text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')

@@ -69,7 +69,7 @@ fn check(cluster: &Cluster, findings: &mut Vec<Finding>) {
         };
         findings.push(parser_findings::of_failure(cluster, failure, fails, outcome));
     }
-    if cluster.emqx.service_part(ServiceKind::Listeners).is_some() {
+    if cluster.emqx.wants_service(ServiceKind::Listeners) {
         check_report(cluster, after_panic, findings);
     }
     for fault in cluster.delivery.faults.iter().filter(|fault| fault.kind == FaultKind::PanicsOnPrint) {
