@@ -8,7 +8,7 @@ use crate::piped;
 fn ports(operator: &str, mut spec: Value) -> Vec<String> {
     spec["image"] = "emqx/emqx-enterprise:5.8.9".into();
     let resource = json!({"apiVersion": "apps.emqx.io/v2beta1", "kind": "EMQX", "metadata": {"name": "a"}, "spec": spec});
-    let run = piped(&format!("show - --format json --operator-version {operator}"), &resource.to_string());
+    let run = piped(&format!("show - --format json --operator-version {operator}"), resource.to_string());
     let shown: Value = serde_json::from_str(&run.stdout).unwrap();
     let ports = shown["resources"][0]["servicePorts"].as_array().unwrap();
     ports.iter().map(|port| ["service", "name"].map(|key| port[key].as_str().unwrap()).join(" ")).collect()
