@@ -1,6 +1,6 @@
 //! Judging a resource in a file: the CRD's checks, then admission, with every finding placed in the file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -291,7 +291,11 @@ impl Case<'_> {
         if self.resource.is_for_emqx_4() {
             of_file.of_object.extend(crd::unserved_emqx_4(self.resource.kind(), settings.operator_version));
         }
+        of_file.of_object.append(&mut super::workload_types::find(&object, self.reading));
         let mut verdict = admission::judge(self.subject(&object, old), &settings, of_file);
+        // A listener is mostly behind two Services, and each leads to the same finding.
+        let mut seen = BTreeSet::new();
+        verdict.findings.retain(|finding| seen.insert((finding.address(), finding.message.clone())));
         if chart_values::is_of_the_chart(&object) {
             chart_values::name_values(&mut verdict.findings, &object);
         }

@@ -24,6 +24,7 @@ mod settings_file;
 mod source;
 mod stored;
 mod upgrade;
+mod workload_types;
 mod yaml;
 
 pub(crate) use check::{Checker, Report, Unchecked};

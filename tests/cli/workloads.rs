@@ -150,3 +150,15 @@ fn what_a_patched_workload_lacks_is_only_a_warning() {
 fn a_broken_workload_is_not_skipped_as_unrelated() {
     assert_eq!(piped("check - --skip-unrelated", format!("{RELEASE}  a: [\n")).code, 2);
 }
+
+#[test]
+fn a_listener_behind_two_services_is_reported_once() {
+    let service = RELEASE
+        .split("---\n")
+        .find(|it| it.contains("kind: Service"))
+        .unwrap()
+        .replace("name: emqx", "name: other");
+    let on_loopback = RELEASE.replace("WS__DEFAULT__ENABLE: \"false\"", "TCP__DEFAULT__BIND: 127.0.0.1:1883");
+    let run = piped("check - --format json", format!("{on_loopback}---\n{service}"));
+    assert_eq!(run.findings(&["rule"]), ["loopback-bind"]);
+}

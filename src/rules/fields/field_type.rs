@@ -6,6 +6,7 @@ rule! {
     /// Most often a number or a boolean stands where Kubernetes wants a string, as in `env` and in annotations. kubectl
     /// reads YAML 1.1, where `yes`, `no`, `on` and `off` are booleans too. A Flux `${VAR}` may become anything, and is
     /// not checked. At admission [unreadable-field](unreadable-field.md) makes the same check of the fields that rules read.
+    /// In a workload, only `replicas`, container ports and the values of variables are checked.
     ///
     /// ## Bad
     /// ```yaml

@@ -1,0 +1,31 @@
+//! The values of a workload that templates and people most often give the wrong type, so that the API server refuses it.
+
+use serde_json::Value;
+
+use crate::kubernetes::{Part, Reading};
+use crate::report::Finding;
+use crate::rules::fields::FIELD_TYPE;
+
+pub(super) fn find(workload: &Value, reading: Reading) -> Vec<Finding> {
+    let spec = Part::root(workload, reading).get("spec");
+    let pod = spec.find("template").map_or(spec.clone(), |template| template.get("spec"));
+    let (mut numbers, mut texts) = (vec![spec.get("replicas")], Vec::new());
+    for container in ["initContainers", "containers"].into_iter().flat_map(|key| pod.list(key)) {
+        numbers.extend(container.list("ports").iter().map(|port| port.get("containerPort")));
+        texts.extend(container.list("env").iter().map(|entry| entry.get("value")));
+    }
+    numbers.retain(|it| it.json.as_str().is_some_and(|text| !reading.is_left_to_flux(text)));
+    texts.retain(|it| it.json.is_number() || it.json.is_boolean());
+    let numbers = numbers.iter().map(|it| {
+        let message = "this must be a number, so the API server refuses the workload";
+        Finding::error(&it.field, message, "write only the number, without quotes or an address")
+    });
+    let texts = texts.iter().map(|it| {
+        Finding::error(
+            &it.field,
+            "this must be a string, so the API server refuses the workload",
+            "put it in quotes",
+        )
+    });
+    numbers.chain(texts).map(|finding| finding.of_rule(FIELD_TYPE).standing_alone(true)).collect()
+}
