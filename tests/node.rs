@@ -109,7 +109,7 @@ fn show_gives_listeners_and_ports() {
 
 #[wasm_bindgen_test]
 fn an_editor_is_answered_in_the_indices_of_a_javascript_string() {
-    let text = "node.cookie = \"😀\", mqtt.max_inflite = 1";
+    let text = "cluster.name= \"😀\", mqtt.max_inflite = 1";
     let (at, options) = (30, || js_sys::JSON::parse(r#"{"language": "hocon"}"#).unwrap());
     assert_eq!([text, HEAD].map(|it| language_of(it.into()).ok().unwrap()), ["hocon", "yaml"]);
     let offered = settle(complete(text.into(), at, options())).unwrap();

@@ -57,3 +57,17 @@ fn a_config_over_the_limit_gets_a_finding_that_says_so() {
     assert_eq!(client.ask_at_cursor("completion", "a.yaml", &text), Value::Null);
     assert_eq!(client.diagnostics("a.yaml")[0]["code"], "config-too-large");
 }
+
+#[test]
+fn half_of_a_character_loses_no_change() {
+    let mut client = Client::in_folder(&[]);
+    client.write("emqx.conf", "");
+    let change = json!({"textDocument": {"uri": client.uri("emqx.conf"), "version": 9}, "contentChanges": [{"text": "# HALF \\ud83d\nmqtt"}]});
+    let body = json!({"method": "textDocument/didChange", "params": change})
+        .to_string()
+        .replace("HALF", r"\ud83d\ude00\ud83d");
+    client.send_bytes(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes());
+    let place =
+        json!({"textDocument": {"uri": client.uri("emqx.conf")}, "position": {"line": 1, "character": 1}});
+    assert!(client.ask("textDocument/hover", place).unwrap().is_object());
+}

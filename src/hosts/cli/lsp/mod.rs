@@ -35,6 +35,7 @@ pub(super) struct Args {
 struct Server<'a> {
     workspace: Workspace<'a>,
     can_watch_files: bool,
+    is_initialized: bool,
     is_shut_down: bool,
     /// Something has changed since the diagnostics were last sent.
     is_stale: bool,
@@ -49,6 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let mut server = Server {
         workspace: Workspace::new(&args.judging),
         can_watch_files: false,
+        is_initialized: false,
         is_shut_down: false,
         is_stale: false,
         published: BTreeMap::new(),
@@ -117,6 +119,7 @@ impl Server<'_> {
                 self.initialize(read(params)?);
                 json!(answers::capabilities())
             }
+            _ if !self.is_initialized => return Err(ErrorCode::ServerNotInitialized),
             requests::Shutdown::METHOD => {
                 self.is_shut_down = true;
                 Value::Null
@@ -129,6 +132,7 @@ impl Server<'_> {
     }
 
     fn initialize(&mut self, params: InitializeParams) {
+        self.is_initialized = true;
         let watching = params.capabilities.workspace.and_then(|it| it.did_change_watched_files);
         self.can_watch_files = watching.and_then(|it| it.dynamic_registration) == Some(true);
         #[allow(deprecated, reason = "some editors send nothing else")]

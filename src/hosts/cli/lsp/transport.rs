@@ -17,7 +17,7 @@ pub(super) fn listen() -> Receiver<Message> {
     thread::spawn(move || {
         let mut input = io::stdin().lock();
         while let Some(body) = next_body(&mut input) {
-            match serde_json::from_slice(&body) {
+            match serde_json::from_slice(&without_lone_surrogates(body)) {
                 Ok(message) => drop(sender.send(message)),
                 // Its error could quote a document.
                 Err(_) => output::note("a message was passed over, since it is no JSON-RPC"),
@@ -41,4 +41,25 @@ fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
             return input.take(length).read_to_end(&mut body).ok().map(|_| body);
         }
     }
+}
+
+/// An editor's text may have half of a character in it. Passing that change over would leave edits pointing astray.
+fn without_lone_surrogates(mut json: Vec<u8>) -> Vec<u8> {
+    const ESCAPE: usize = r"\u0000".len();
+    let unit = |json: &[u8], at: usize| {
+        u16::from_str_radix(str::from_utf8(json.get(at..at + ESCAPE)?.strip_prefix(br"\u")?).ok()?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(distance) = json.get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\')) {
+        at += distance;
+        at += match (unit(&json, at), unit(&json, at + ESCAPE)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 2 * ESCAPE,
+            (Some(0xD800..=0xDFFF), _) => {
+                json[at..at + ESCAPE].copy_from_slice(br"\ufffd");
+                ESCAPE
+            }
+            _ => 2,
+        };
+    }
+    json
 }
