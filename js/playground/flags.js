@@ -8,7 +8,7 @@ const REWORDINGS = [
   [/give `?--broker-version`?, or a whole/g, "fill in “EMQX”, or write a whole"],
   [/give `?--broker-version`?/g, "fill in “EMQX”"],
   [/`?--broker-version\b`?/g, "“EMQX”"],
-  [/`check --upgrade-broker`/g, "“Upgrade EMQX to”"],
+  [/`(?:emqx-policy )?check --upgrade-broker`/g, "“Upgrade EMQX to”"],
   [/`check --upgrade-operator ([\d.]+)`/g, "“Upgrade operator to” $1"],
   [/run `emqx-policy migrate --to (\w+)`/g, "choose “Migrate to” $1"],
   [/`(?:emqx-policy )?migrate --to (\w+)`/g, "“Migrate to” $1"],

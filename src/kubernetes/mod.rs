@@ -42,6 +42,8 @@ pub(crate) use field_type::FieldType;
 pub(crate) use meaning::{leaves_pod_unchanged, may_be_the_same, same_meaning};
 pub(crate) use metadata::Metadata;
 pub(crate) use mounted_files::{File, Mounted, MountedFiles};
+#[cfg(feature = "manifest")]
+pub(crate) use neighbour::is_filled_in_later;
 pub(crate) use neighbour::{Entry, Flaw, Neighbour};
 pub(crate) use part::{Part, Reading, substituted_names};
 pub(crate) use pod::{Pod, PodKeys, Supplied};

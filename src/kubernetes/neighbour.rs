@@ -160,7 +160,7 @@ fn is_key(key: &str) -> bool {
 
 /// Whether a tool is to replace some of a value before it is applied: Flux, `envsubst` or Argo CD's Vault plugin.
 /// Files have `${...}` of their own, so unless Flux is known to run, only a name in capitals counts.
-fn is_filled_in_later(text: &str, is_encoded: bool, reading: Reading) -> bool {
+pub(crate) fn is_filled_in_later(text: &str, is_encoded: bool, reading: Reading) -> bool {
     let is_in_capitals = |name: &str| {
         let name = name.split([':', '=']).next().unwrap_or(name);
         name.starts_with(|it: char| it.is_ascii_uppercase())

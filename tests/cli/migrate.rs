@@ -259,3 +259,22 @@ fn a_kind_for_emqx_4_is_listed_and_left() {
     assert_eq!((run.code, run.stdout.as_str()), (1, old));
     assert_eq!(piped("migrate - --to v2beta1", old).code, 0);
 }
+
+#[test]
+fn a_file_that_got_only_its_new_api_version_is_told_so() {
+    let half = crate::emqx("  config: {data: 'mqtt.max_inflight = 1'}\n").replace("v2beta1", "v3beta1");
+    let run = crate::piped("migrate - --to v3beta1", half);
+    assert!(run.code == 2 && run.stderr.contains("set `apiVersion` back"), "{}", run.stderr);
+}
+
+#[test]
+fn the_check_of_the_result_names_no_copy_of_a_secret() {
+    let config = "dashboard.default_password = Heron4Birch, listeners.tcp.default.zone = ${dashboard.default_password}";
+    let run =
+        crate::piped("migrate - --to v3beta1", crate::emqx(&format!("  config: {{data: '{config}'}}\n")));
+    assert!(
+        run.stderr.contains("undefined-zone") && !(run.stdout + &run.stderr).contains("Heron"),
+        "{}",
+        run.stderr
+    );
+}

@@ -204,6 +204,20 @@
   lost: [spec.config.data, spec.config.data, spec.config.data, spec.config.data, spec.config.data]
   comments: ['# include "/etc/more.conf"', "# cookie = biscuit", "# max_inflight = ${?LIMIT}", "# server_keepalive = ${KEEPALIVE}"]
   says: ["/etc/more.conf", "`node.cookie`", "`KEEPALIVE`", "`zones.a.mqtt.server_keepalive`"]
+- case: a Flux variable that needs its quotes
+  from: v2
+  spec: {config: {data: "dashboard.default_password = \"${PASSWORD}\"\nlisteners.tcp.default.mountpoint = \"${username}/\""}}
+  becomes: {config: {roots: {dashboard: {default_password: "${PASSWORD}"}, listeners: {tcp: {default: {mountpoint: "${username}/"}}}}}}
+  lost: [spec.config.roots]
+  says: [Kustomize drops the quotes]
+- case: what ties the pods to the old cluster
+  from: v2
+  spec:
+    coreTemplate:
+      spec:
+        env: [{name: EMQX_CLUSTER__DNS__NAME, value: broker-headless.mqtt.svc.cluster.local}]
+        topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {apps.emqx.io/instance: broker}}}]
+  lost: [spec.coreTemplate.spec.env, spec.coreTemplate.spec.topologySpreadConstraints]
 - case: a Flux variable is carried over only inside quotes
   from: v2
   flags: --flux

@@ -142,3 +142,18 @@ fn every_format_has_the_preview() {
     }
     assert_eq!(piped("check - --format json", emqx("")).json()["resources"][0]["preview"], Value::Null);
 }
+
+#[test]
+fn a_step_that_cannot_be_judged_is_not_counted_as_clean() {
+    for tag in ["latest", "4.4.19"] {
+        let run = crate::piped(
+            "check - --upgrade-broker 6.2.2 --format json",
+            crate::emqx("").replace("5.8.9", tag),
+        );
+        assert!(
+            run.findings(&["message"]).concat().contains("only its result was checked"),
+            "{}",
+            run.stdout
+        );
+    }
+}

@@ -176,10 +176,18 @@ fn check_result(read: &Files, files: &[MigratedFile], checker: Checker) -> bool 
     let (Some(operator), Some(_)) = (checker.settings.operator_version, reports().next()) else {
         return false;
     };
-    let has_colour = output::has_colour(&io::stderr());
+    let (has_colour, mut known) = (output::has_colour(&io::stderr()), KnownLines::default());
+    files.iter().flat_map(|it| &it.resources).for_each(|it| known.add(&it.outcome.known_lines));
     for (file, report) in reports() {
         for finding in &report.findings {
-            let diagnostic = Diagnostic::of_finding(file, &report.identity, finding);
+            let mut diagnostic = Diagnostic::of_finding(file, &report.identity, finding);
+            // Only the old text showed that a value is a copy of a secret.
+            if [&finding.message, &finding.help].iter().any(|words| known.has_secret_word(words)) {
+                (diagnostic.message, diagnostic.help) = (
+                    "the details are withheld, since they may repeat a secret",
+                    "`emqx-policy explain` has the rule's page",
+                );
+            }
             output::note(&format!("{}\n", diagnostic.render(None, has_colour)));
         }
         Notice::of_resource(file, &report.identity, report.unchecked).inspect(|it| output::note(&it.line()));

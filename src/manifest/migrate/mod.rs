@@ -202,6 +202,11 @@ impl Journey<'_> {
             let help = "there is no way back; leave this file out, or name a later version in `--to`";
             return Err(Refusal::new(&Field::at("apiVersion"), message, help));
         }
+        if from == ApiVersion::V3beta1 && start.spec_part.json["config"].get("data").is_some() {
+            let message = "it says v3beta1 but still has `config.data`, which operator 3 drops";
+            let help = "set `apiVersion` back to the version that it was written for, and migrate it again";
+            return Err(Refusal::new(&Field::at("spec.config.data"), message, help));
+        }
         if from < goal {
             self.admit(&start, outcome)?;
         }

@@ -8,9 +8,9 @@ use super::plan::{Plan, Refusal};
 use crate::broker::{self, Builds};
 use crate::deployment::Cluster;
 use crate::hocon::{GapKind, Node, Object, Value};
-use crate::kubernetes::substituted_names;
+use crate::kubernetes::{Reading, is_filled_in_later, substituted_names};
 use crate::manifest::edit::Annotated;
-use crate::report::secrecy::is_plain_path;
+use crate::report::secrecy::{is_plain_path, is_sensitive_name};
 use crate::report::{Field, Shown, Span, say};
 
 const COOKIE: [&str; 2] = ["node", "cookie"];
@@ -34,6 +34,7 @@ pub(super) fn plan(cluster: &Cluster, plan: &mut Plan) -> Result<(), Refusal> {
         text: &config.text,
         builds: cluster.cores().node.boot.tables.builds,
         keeps_cookie: !takes_comments,
+        reading: part.reading,
         path: Vec::new(),
         omissions: config.read.gaps.iter().map(|gap| omission(gap.kind, gap.statement, &gap.key)).collect(),
         doubts: Vec::new(),
@@ -132,6 +133,7 @@ struct Tidier<'t> {
     text: &'t str,
     builds: Builds,
     keeps_cookie: bool,
+    reading: Reading,
     path: Vec<String>,
     omissions: Vec<Omission>,
     /// What is carried over, and may not arrive as it is.
@@ -194,9 +196,21 @@ impl Tidier<'_> {
                 ));
                 node.value.clone()
             }
+            Value::String(text) if self.rests_on_its_quotes(text) => {
+                let message = "Kustomize drops the quotes round a Flux variable, so a value such as `0123` or `a #b` would now be changed by YAML";
+                let help = "set it with an `EMQX_*` variable from a Secret, or see that its value is plain text in YAML";
+                self.doubts.push(here(self, message, help));
+                node.value.clone()
+            }
             other => other.clone(),
         };
         Some(Node::new(value, node.origin))
+    }
+
+    /// A secret may have any character, and a variable at the start decides the type of the whole value.
+    fn rests_on_its_quotes(&self, text: &str) -> bool {
+        let is_exposed = text.starts_with("${") || self.path.last().is_some_and(|key| is_sensitive_name(key));
+        is_exposed && is_filled_in_later(&text.replace("$${", ""), false, self.reading) && text.contains("${")
     }
 
     fn below(&mut self, step: String, node: &Node) -> Option<Node> {

@@ -11,7 +11,7 @@ pub(super) fn live(cluster: &Cluster, to: ApiVersion, goal: ApiVersion) -> Vec<S
     let file = if to == goal {
         "the migrated file".into()
     } else {
-        say!("the resource as {} (`migrate --to {}` makes that of the old file)", to, to)
+        say!("the resource as {} (`migrate --to {}` makes that of the file as it was before)", to, to)
     };
     match to {
         ApiVersion::V2alpha1 => Vec::new(),

@@ -35,6 +35,7 @@ pub(super) fn plan(cluster: &Cluster, plan: &mut Plan) -> Result<(), Refusal> {
     }
     for template in templates::running(emqx) {
         pods(cluster, template, plan);
+        ties_to_the_old_cluster(cluster, template, plan);
     }
     let of_pods = Role::BOTH.map(|role| emqx.template(role).part.clone());
     for template in of_pods.into_iter().chain(templates::services(emqx).map(|(_, template)| template)) {
@@ -118,6 +119,31 @@ fn pods(cluster: &Cluster, template: &Template, plan: &mut Plan) {
         Role::Core => {}
     }
     ports::leave_the_dashboard(cluster, template, plan);
+}
+
+/// The resource is to get a new name, and to run beside the old pods for a while.
+fn ties_to_the_old_cluster(cluster: &Cluster, template: &Template, plan: &mut Plan) {
+    let (spec, Some(name)) = (&template.spec_part, cluster.emqx.name) else { return };
+    let env = spec.get("env");
+    let is_tie = |entry: &Part| {
+        matches!(entry.json["name"].as_str(), Some("EMQX_NODE__COOKIE" | "EMQX_NODE_COOKIE"))
+            || entry.json["value"].as_str().is_some_and(|value| value.contains(&format!("{name}-headless")))
+    };
+    if env.items().iter().any(is_tie) {
+        let message = "a variable here gives the new nodes the old cluster's cookie or its headless Service, so they may join the old pods";
+        plan.flag(&env.field, message, "remove it, or give it a new value when you rename the resource");
+    }
+    for part in ["affinity", "topologySpreadConstraints"].map(|key| spec.get(key)) {
+        let text = part.json.to_string();
+        if text.contains("apps.emqx.io/instance") && text.contains(&json!(name).to_string()) {
+            let message = "it selects pods by the resource's name, and so would go on selecting the old ones";
+            plan.flag(
+                &part.field,
+                message,
+                "write the new name for `apps.emqx.io/instance` when you rename the resource",
+            );
+        }
+    }
 }
 
 fn metadata(template: &Part, plan: &mut Plan) {

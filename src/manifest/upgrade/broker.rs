@@ -36,7 +36,7 @@ const NOTES: [(Upgrade, &str); 8] = [
     (previews::IS_ONLY_PLANNED, "the vendor's table lists the rolling upgrade to 6.3 as planned"),
 ];
 
-/// Returns a finding if the release is beyond the tables.
+/// Returns a finding if the step is beyond the tables.
 pub(super) fn describe(old: &Deployment, new: &Deployment, preview: &mut Preview) -> Option<Finding> {
     let (from, to) = (&old.broker, &new.broker);
     let applies = |upgrade| broker::is_step(from, to, upgrade) == Certainty::Always;
@@ -69,7 +69,13 @@ pub(super) fn describe(old: &Deployment, new: &Deployment, preview: &mut Preview
     if from.releases.is_some() && from.is_in(releases::EMQX_4) == Certainty::Never {
         defaults(old, new, preview);
     }
-    beyond_the_tables(new)
+    let is_unjudged =
+        !is_forward && from.releases != to.releases && to.candidates().last >= from.candidates().first;
+    let unjudged = (is_unjudged || from.is_in(releases::EMQX_4) == Certainty::Always).then(|| {
+        let message = say!("the tables say nothing of a step from {}, so only its result was checked", from);
+        Finding::warning(&old.image.field, message, "read the notes of this preview")
+    });
+    beyond_the_tables(new).or(unjudged)
 }
 
 fn stops(from: &Broker, to: &Broker) -> Vec<Shown> {
@@ -135,11 +141,10 @@ fn defaults(old: &Deployment, new: &Deployment, preview: &mut Preview) {
         .iter()
         .any(|(it, build)| it.broker.candidates().only() != Some(build.version()))
     {
-        preview.notes.push(say!(
-            "defaults were compared between the nearest tables, those of EMQX {} and {}",
-            before.version(),
-            after.version()
-        ));
+        preview.notes.push(match before.version() == after.version() {
+            true => say!("one table, that of EMQX {}, is the nearest to both releases, so it shows no change of a default", after.version()),
+            false => say!("defaults were compared between the nearest tables, those of EMQX {} and {}", before.version(), after.version()),
+        });
     }
 }
 

@@ -24,6 +24,15 @@ impl KnownLines {
         self.secrets.extend(other.secrets.iter().cloned());
     }
 
+    /// Whether a message quotes one, alone or as a step of a path. A secret may be a word such as `public` too.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_secret_word(&self, message: &str) -> bool {
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        quoted.any(|name| {
+            self.secrets.contains(name) || self.secrets.contains(name.rsplit('.').next().unwrap_or(name))
+        })
+    }
+
     #[cfg(feature = "cli")]
     pub(super) fn has_secret(&self, line: &str) -> bool {
         self.secrets.iter().any(|secret| line.contains(secret))
