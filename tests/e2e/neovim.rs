@@ -63,7 +63,7 @@ fn a_config_gets_a_diagnostic_completion_hover_and_a_quick_fix(scratch: &mut Tem
 
     let seen: Value = serde_json::from_slice(&output.stdout)?;
     let has = |list: &str, item: &str| seen[list].as_array().is_some_and(|it| it.contains(&item.into()));
-    let expected = json!(["unknown-config-key", "mqtt.max_inflite", MANIFEST.replace("inflite", "inflight")]);
+    let expected = json!(["unknown-config-key", "max_inflite", MANIFEST.replace("inflite", "inflight")]);
     ensure!(json!([seen["rule"], seen["marked"], seen["text"]]) == expected, "{seen}");
     ensure!(has("offered", "max_inflight") && has("hover", "Default: 32"), "{seen}");
     Ok(())
