@@ -91,6 +91,14 @@ pub(super) enum Content {
 
 #[cfg(feature = "cli")]
 impl Gathered {
+    /// Whether it has nothing but EMQX resources, and what their operator makes.
+    pub(crate) fn has_only_instances(&self) -> bool {
+        let instances = self.listed.iter().filter(|it| it.kind == EMQX).count();
+        instances > 0
+            && self.altered.is_empty()
+            && self.listed.len() == instances * (1 + MADE_BY_OPERATOR.len())
+    }
+
     /// The names of its objects in which a finding may lie.
     pub(crate) fn neighbours(&self) -> impl Iterator<Item = &str> {
         self.listed

@@ -3,6 +3,8 @@
 //! No list of sensitive names is complete, so a line is shown only if it is plainly harmless: its words are names,
 //! numbers and addresses, and neither it nor anything that it stands under or continues is sensitive.
 
+use std::borrow::Cow;
+
 use super::{KnownLines, is_sensitive_name};
 use crate::report::Shown;
 
@@ -25,16 +27,16 @@ struct OpenSecret {
 impl<'t> FileLines<'t> {
     pub(crate) fn new(lines: &[&'t str], known: &'t KnownLines) -> Self {
         // A secret that was made a comment goes on as it did before.
-        let uncommented: Vec<String> = lines
+        let uncommented: Vec<Cow<str>> = lines
             .iter()
             .map(|line| match line.trim_start().strip_prefix("# ") {
-                Some(_) if known.harmless.contains(line.trim()) => String::new(),
-                Some(_) => line.replacen("# ", "", 1),
-                None => (*line).to_owned(),
+                Some(_) if known.harmless.contains(line.trim()) => "".into(),
+                Some(_) => line.replacen("# ", "", 1).into(),
+                None => (*line).into(),
             })
             .collect();
         let as_written = Self::continuations(lines.iter().copied());
-        let before = Self::continuations(uncommented.iter().map(String::as_str));
+        let before = Self::continuations(uncommented.iter().map(|line| &**line));
         let is_inside = |at: usize| as_written[at] || before[at] && is_comment(lines[at].trim());
         Self { lines: (0..lines.len()).map(|at| (lines[at], is_inside(at))).collect(), known }
     }

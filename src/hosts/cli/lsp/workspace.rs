@@ -233,12 +233,15 @@ impl<'a> Workspace<'a> {
         let documents = self.documents.values().map(|it| (it, is_judged(it)));
         let documents: Vec<_> =
             documents.filter(|(it, is_judged)| *is_judged || !it.gathered.is_empty()).collect();
-        let read = documents.iter().map(|&(document, _)| match instead {
+        // Only a Rebalance names an EMQX, and a folder may have thousands.
+        let wants_instances = open().any(|it| it.file.text().is_some_and(|text| text.contains("Rebalance")));
+        let is_wanted = |it: &&Gathered| wants_instances || !it.has_only_instances();
+        let read = documents.par_iter().map(|&(document, _)| match instead {
             Some((name, text)) if name == document.file.name => {
                 let source = document.file.source(text);
                 (gather(&source, &self.checker), source)
             }
-            _ => (document.gathered.clone(), document.source()),
+            _ => (document.gathered.iter().filter(is_wanted).cloned().collect(), document.source()),
         });
         let (gathered, sources): (Vec<_>, Vec<_>) = read.unzip();
         let mut input = Input::new(&sources, gathered, &self.checker);
