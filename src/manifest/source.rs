@@ -81,7 +81,7 @@ impl<'t> Source<'t> {
         yaml::documents(self.text)
     }
 
-    pub(super) fn readable_documents(&self) -> impl Iterator<Item = Document> {
+    pub(crate) fn readable_documents(&self) -> impl Iterator<Item = Document> {
         self.documents().into_iter().filter_map(|span| self.read(span).ok())
     }
 

@@ -10,7 +10,7 @@ use crate::{Finding, Settings};
 pub fn check_file(text: &str, flux: bool) -> Vec<Finding> {
     let (checker, source) = (Checker { flux, ..Checker::default() }, Source::new(text));
     let (input, mut findings) = (Input::of_one(&source, &checker), Vec::new());
-    for document in source.documents().into_iter().filter_map(|span| source.read(span).ok()) {
+    for document in source.readable_documents() {
         findings.extend(
             document
                 .objects()

@@ -4,9 +4,7 @@ use serde::Serialize;
 
 use super::{Guide, Key, Setting, distinct, takes, words_of};
 use crate::broker::schema::Type;
-use crate::broker::{
-    Builds, Suggestion, lookup, start_script, successor, suggest, variable_name, variable_path,
-};
+use crate::broker::{Builds, Suggestion, lookup, start_script, successor, suggest, variable_name};
 use crate::hocon::Cursor;
 
 #[derive(Serialize)]
@@ -83,12 +81,6 @@ impl Guide {
                 ["<name>"].into_iter().filter(|_| settings.iter().any(is_map)),
             ),
         })
-    }
-
-    /// The same for a variable. `cursor` is at the path that it stands for.
-    pub(crate) fn facts_of_variable(self, name: &str, cursor: &Cursor) -> Option<Facts> {
-        Facts::of_script_variable(name)
-            .or_else(|| self.facts(cursor).filter(|_| variable_path(name).is_some()))
     }
 
     fn live_settings(self, cursor: &Cursor) -> Vec<Setting> {

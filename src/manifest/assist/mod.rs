@@ -31,7 +31,7 @@ impl Checker {
         let facts = match written {
             Written::VariableName => {
                 (cursor.path, cursor.is_at_key) = (crate::broker::variable_path(name)?, false);
-                guide.facts_of_variable(name, &cursor)?
+                Facts::of_script_variable(name).or_else(|| guide.facts(&cursor))?
             }
             _ => {
                 cursor.path.extend(std::mem::take(&mut cursor.is_at_key).then(|| name.to_owned()));
