@@ -278,3 +278,15 @@ fn the_check_of_the_result_names_no_copy_of_a_secret() {
         run.stderr
     );
 }
+
+#[test]
+fn unrelated_standard_input_is_passed_on() {
+    assert_eq!(crate::piped("migrate - --to v2 --write --skip-unrelated", "a: 1\n").stdout, "a: 1\n");
+}
+
+#[test]
+fn a_flux_variable_for_the_whole_old_config_is_listed() {
+    let old = crate::emqx("  bootstrapConfig: ${CONF}\n").replace("v2beta1", "v2alpha1");
+    let run = crate::piped("migrate - --to v2beta1 --flux", old);
+    assert!(run.code == 1 && run.stderr.contains("not carried over: spec.bootstrapConfig"), "{}", run.stderr);
+}

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Status;
 use super::diagnostic::{Diagnostic, Failure};
 use super::diff::diff;
-use super::input::{File, Files, Part, Paths, is_standard_input};
+use super::input::{File, Files, Paths, is_standard_input};
 use super::notices::{self, Notice};
 use super::options::JudgingArgs;
 use super::output::{self, counted, harmless};
@@ -57,8 +57,7 @@ struct FixedFile {
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let (checker, old_files) = args.judging.checker(&args.inputs, args.old.as_deref())?;
     let mut read = args.inputs.read();
-    let judged =
-        read.all.par_iter_mut().filter(|file| file.part == Part::Judged || is_standard_input(&file.path));
+    let judged = read.all.par_iter_mut().filter(|file| file.is_to_be_edited());
     let files: Vec<FixedFile> = judged.map(|file| fix_file(file, &checker, args)).collect();
     let Afterwards { denied, workloads } = check_afterwards(&checker, &read, &old_files);
     output::print(|out| files.iter().try_for_each(|result| out.write_all(result.diff.as_bytes())))?;

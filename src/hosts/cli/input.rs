@@ -220,6 +220,11 @@ impl File {
         read(&self.source(self.text().unwrap_or_default()))
     }
 
+    /// Standard input always is, since `--write` must pass it on.
+    pub(super) fn is_to_be_edited(&self) -> bool {
+        self.part == Part::Judged || is_standard_input(&self.path)
+    }
+
     pub(super) fn is_patch(&self) -> bool {
         self.patch.is_some()
     }

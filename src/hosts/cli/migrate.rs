@@ -8,7 +8,7 @@ use super::Status;
 use super::diagnostic::{Diagnostic, Failure};
 use super::diff::diff;
 use super::fix::write;
-use super::input::{File, Files, Part, Paths, is_standard_input};
+use super::input::{File, Files, Paths, is_standard_input};
 use super::notices::Notice;
 use super::options::JudgingArgs;
 use super::output::{self, counted, harmless};
@@ -61,7 +61,7 @@ struct MigratedFile {
 pub(super) fn run(args: &Args) -> Result<Status, Failure> {
     let (checker, _) = args.judging.checker(&args.inputs, None)?;
     let mut read = args.inputs.read();
-    let judged = read.all.par_iter_mut().filter(|file| file.part == Part::Judged);
+    let judged = read.all.par_iter_mut().filter(|file| file.is_to_be_edited());
     let files: Vec<MigratedFile> = judged.map(|file| migrate_file(file, &checker, args)).collect();
     output::print(|out| files.iter().try_for_each(|file| out.write_all(file.diff.as_bytes())))?;
     files.iter().for_each(|file| report_changes(file, args.to));

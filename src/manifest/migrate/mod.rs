@@ -250,6 +250,11 @@ impl Journey<'_> {
         config_text::check(emqx, self.checker, outcome)?;
         let is_variable = |part: &Part| part.json.as_str().is_some_and(|it| part.reading.is_left_to_flux(it));
         let mut pending = vec![emqx.spec_part.clone()];
+        // That text is moved and added to, which changes how YAML reads the variable's value.
+        let is_one_variable = |text: &str| text.starts_with("${") && text.find('}') == Some(text.len() - 1);
+        pending.extend(
+            emqx.spec_part.find("bootstrapConfig").filter(|it| it.json.as_str().is_some_and(is_one_variable)),
+        );
         while let Some(part) = pending.pop() {
             if is_variable(&part) {
                 outcome.losses.push(Loss {
